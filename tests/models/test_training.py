@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -159,11 +160,18 @@ def test_a_killed_run_resumes_to_the_same_predictions(store, own_file, monkeypat
     assert "training:" in killed.stderr  # the progress bar
     assert "/42 [" in killed.stderr
 
+    (marker,) = store.folder.glob("checkpoints/*/*/*/monitor.json")
+    state = json.loads(marker.read_text())
+    assert state["cpu_seconds"] > 0
+    marker.write_text(json.dumps(state | {"seconds": 2e6, "cpu_seconds": 1e6}))
+
     steps, pad = [], training.pad
     monkeypatch.setattr(training, "pad", lambda *given: steps.append(1) or pad(*given))
     spec = Training(corpus=own_file, **SETTINGS)
     resumed, curve = store.evaluate(spec.on()), store.train(spec).table
     assert len(steps) == 42 - 19
+    manifest = store.train(spec).manifest
+    assert 1e6 < manifest["cpu_seconds"] < 2e6 < manifest["seconds"]
 
     monkeypatch.setenv("STOPWORD_BIAS_HOME", str(tmp_path))
     unbroken = Store(device="cpu", progress=False)

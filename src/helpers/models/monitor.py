@@ -50,12 +50,15 @@ class Monitor(TrainerCallback):
         self.progress = progress
         self.curve: list[dict[str, float]] = []
         self.losses: list[Any] = []  # one for each step since the last point of the curve
-        self.earlier_seconds = 0.0
+        self.earlier_seconds = self.earlier_cpu_seconds = 0.0
         self.started = self.saved = time.monotonic()
+        self.cpu_started = time.process_time()
         if checkpoint := last_checkpoint(folder):
             state = json.loads((checkpoint / _MARKER).read_text())
             self.curve, self.losses = state["curve"], state["losses"]
             self.earlier_seconds = state["seconds"]
+            # Where a checkpoint has no processor time, the clock's is the best estimate.
+            self.earlier_cpu_seconds = state.get("cpu_seconds", state["seconds"])
 
     @property
     def best(self) -> dict[str, float]:
@@ -113,6 +116,7 @@ class Monitor(TrainerCallback):
             "curve": self.curve,
             "losses": [float(loss) for loss in self.losses],
             "seconds": self.earlier_seconds + self.saved - self.started,
+            "cpu_seconds": self.earlier_cpu_seconds + time.process_time() - self.cpu_started,
         }
         write_atomically(checkpoint / _MARKER, json.dumps(progress).encode())
         for older in set(self.folder.glob("checkpoint-*")) - {checkpoint}:

@@ -49,6 +49,7 @@ class Trained:
     folder: Path
     curve: pd.DataFrame
     earlier_seconds: float
+    earlier_cpu_seconds: float
 
 
 class _Order(torch.utils.data.Sampler):
@@ -199,4 +200,4 @@ def train(
 
     curve = pd.DataFrame(monitor.curve)
     curve["kept"] = curve["step"] == monitor.best["step"]
-    return Trained(monitor.best_folder, curve, monitor.earlier_seconds)
+    return Trained(monitor.best_folder, curve, monitor.earlier_seconds, monitor.earlier_cpu_seconds)

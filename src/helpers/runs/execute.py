@@ -102,6 +102,7 @@ def fit_transformer(
         "fitted": fitted,
         "hardware": devices.describe(device),
         "seconds": trained.earlier_seconds,
+        "cpu_seconds": trained.earlier_cpu_seconds,
     }
 
 

@@ -219,7 +219,7 @@ class Store:
             wall, cpu = spent = self._unclaimed_time() - before
             self._claimed += spent
             details["seconds"] = round(details.get("seconds", 0) + wall, 2)
-            details["cpu_seconds"] = round(cpu, 2)
+            details["cpu_seconds"] = round(details.get("cpu_seconds", 0) + cpu, 2)
             record = write_record(self.folder, spec, tables, {"inputs": inputs.seen, **details})
             self._computed[spec.key] = record
             tidy(record)
