@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
 _MEGABYTE = 1 << 20
+_NEVER = -1  # a step on long texts frees more than the 2 GB that a threshold can name
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def reusing_memory() -> Iterator[None]:
         yield
         return
     libc = ctypes.CDLL(None)
-    libc.mallopt(_TRIM_THRESHOLD, 2000 * _MEGABYTE)
+    libc.mallopt(_TRIM_THRESHOLD, _NEVER)
     libc.mallopt(_MMAP_THRESHOLD, 1000 * _MEGABYTE)
     try:
         yield
