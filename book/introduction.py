@@ -43,10 +43,11 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 import numpy as np
 import pandas as pd
 
-from helpers import runs, show
+from helpers import runs, show, stats
 from helpers.bias import reliance
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
+from helpers.runs.claims import hardly_helps
 from helpers.runs.study import CONTROL, METHODS, get_study, recorded, shifted
 
 settle(globals())
@@ -153,15 +154,15 @@ cured = [
 ]
 if home and away and all(cured):
     lost = home.accuracy - away.accuracy
-    regained = max(one.accuracy for one in cured) - away.accuracy
+    gains = [stats.mcnemar_test(one.correct, away.correct) for one in cured]
     show.say(
-        ("**Removing it hardly helps.** " if regained < lost / 4 else "")
+        ("**Removing it hardly helps.** " if hardly_helps(gains, lost) else "")
         + "That model loses {lost:.1f} points of accuracy when it moves from reviews to tweets. We "
         "try {count} ways of taking the shortcut out, and the best changes its accuracy on tweets "
         "by {regained:+.1f}.",
         lost=100 * lost,
         count=len(cured),
-        regained=100 * regained,
+        regained=100 * max(gain.effect for gain in gains),
     )
 
 # %% [markdown]

@@ -57,6 +57,7 @@ from helpers import runs, show, stats
 from helpers.bias import mitigation, reliance
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
+from helpers.runs.claims import hardly_helps
 from helpers.runs.study import METHODS, RIT_TINY, shifted
 
 settle(globals())
@@ -493,7 +494,7 @@ lost = (
 ceiling = max(one.interval[1] for one in abroad.values())
 show.say(
     "So does removing the bias raise accuracy out of domain? "
-    + ("**Hardly.** " if ceiling < lost / 4 else "")
+    + ("**Hardly.** " if hardly_helps(abroad.values(), lost) else "")
     + "The untreated model loses {lost:.1f} points between imdb and twitter. The cures change its "
     "accuracy there by between {least:+.1f} and {most:+.1f} points, "
     + (

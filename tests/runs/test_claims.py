@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
+from helpers import stats
 from helpers.runs import Store, Training, study
-from helpers.runs.claims import scorecard
+from helpers.runs.claims import hardly_helps, scorecard
 from helpers.runs.measurements import claims
 
 
@@ -21,6 +22,13 @@ def test_each_effect_has_the_sign_of_its_claim():
 def test_claims_without_runs_are_left_untested():
     rows = scorecard(Store(), study.get_study("paper"))
     assert [row.result for row in rows if row.claim == "Pretraining helps"] == [None]
+
+
+def test_a_cure_hardly_helps_only_when_its_interval_rules_out_more():
+    before, after = [True, False] * 10, [False, True] * 10  # no gain, on few texts or on many
+    few, many = (stats.mcnemar_test(after * times, before * times) for times in (1, 500))
+    assert hardly_helps([many], lost=0.2)
+    assert not hardly_helps([many, few], lost=0.2)
 
 
 def test_overlaps_ignore_case_spacing_and_punctuation(own_file, tmp_path):

@@ -1,6 +1,6 @@
 """The paper's claims, each as a test on the recorded runs. A positive effect favours the claim."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,6 +76,11 @@ def _pushed(*views: Scores) -> tuple[tuple[float, ...], stats.Result]:
     pushes = [up.probabilities - down.probabilities for up, down in pairs]
     result = stats.paired_t_test(pushes[0], pushes[1] if pushes[1:] else np.zeros(views[0].n))
     return tuple(float(push.mean()) for push in pushes), replace(result, test="paired t")
+
+
+def hardly_helps(gains: Iterable[stats.Result], lost: float) -> bool:
+    """Say whether even the top of the most hopeful interval wins back under a quarter of a loss."""
+    return bool(max(gain.interval[1] for gain in gains) < lost / 4)
 
 
 def _planned(study: Study) -> Iterator[tuple[str, str, str, Test, list[Evaluation]]]:
