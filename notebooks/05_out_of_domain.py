@@ -95,7 +95,7 @@ results = {s.name: evaluate(s, source, domains) for s in [plan.pretrained, plan.
 
 
 # %% tags=["remove-input"]
-def accuracy_table(results, trained_on, domains, paper):
+def accuracy_table(results, trained_on, domains, paper, note=""):
     columns = [(v, d) for v in ["standard", "ssw"] for d in domains]
     rows = {
         name: [100 * one[key].accuracy for key in columns]
@@ -115,21 +115,33 @@ def accuracy_table(results, trained_on, domains, paper):
     show.table(
         pd.DataFrame(rows, index=header).T,
         caption=f"Accuracy (%) of models trained on the full text of {corpus_label(trained_on)}."
-        + " The paper's models have the size of BERT-base." * bool(notes),
+        + " The paper's models have the size of BERT-base." * bool(notes)
+        + note,
         source=[[one[key] for one in results.values() for key in columns], *notes],
     )
 
 
-larger = {}
-for other in plan.others:  # larger models, where every cell is recorded
-    specs = {(v, d): shifted(other.training(source), d, v) for v, d in results[bert]}
-    extra = {
-        key: recorded(store, spec)
-        for key, spec in specs.items()
-        if "push" not in key[0]
+def larger_models(views, domains):
+    """Look up the study's other models, and keep those with every cell recorded."""
+    found = {
+        other.name: {
+            (v, d): recorded(store, shifted(other.training(source), d, v))
+            for v in views
+            for d in domains
+        }
+        for other in plan.others
     }
-    larger |= {other.name: extra} if all(extra.values()) else {}
-accuracy_table(results | larger, source, domains, published("table_3"))
+    return {name: one for name, one in found.items() if one and all(one.values())}
+
+
+larger = larger_models(["standard", "ssw"], domains)
+sampled = "".join(
+    f" The row “{other.name}” is scaled down: it is trained on {size:,} of the reviews, and tested "
+    f"at home on {larger[other.name]['standard', source].n:,}."
+    for other in plan.others
+    if other.name in larger and (size := other.training(source).train_size)
+)
+accuracy_table(results | larger, source, domains, published("table_3"), sampled)
 
 home, far = corpus_label(source), domains[-1]
 accuracy = {
@@ -178,6 +190,25 @@ show.say(
     baseline=at_home[rit].majority,
     beats=show.listed(beats),
 )
+for name, one in larger.items():
+    show.say(
+        "The row “{name}” is the paper's own model, with far less training. It "
+        "scores {near.accuracy:.1%} at home and {away.accuracy:.1%} on {far}, a change of "
+        "{change:+.1f} points. On the shuffled stop words of {home} it scores "
+        "{guess.accuracy:.1%}, which is "
+        + (
+            "clearly above the baseline."
+            if one["ssw", source].interval[0] > one["ssw", source].majority
+            else "not clearly above the baseline."
+        ),
+        name=name,
+        home=home,
+        far=corpus_label(far),
+        near=one["standard", source],
+        away=one["standard", far],
+        change=100 * (one["standard", far].accuracy - one["standard", source].accuracy),
+        guess=one["ssw", source],
+    )
 
 # %% [markdown]
 # A fall in accuracy does not convict the stop words. Tweets differ from reviews in vocabulary, in
@@ -492,12 +523,18 @@ moved = {
     name: [d for d in domains if pushes[name, d].interval[0] > 0]
     for name in (bert, rit)
 }
-up_less_down = {
-    name: results[name]["push_up", far].probabilities
-    - results[name]["push_down", far].probabilities
-    for name in (bert, rit)
-}
-contrast = stats.paired_t_test(up_less_down[rit], up_less_down[bert])
+
+
+def rit_less(scores, domain):
+    """Compare the RIT's push with another model's, text by text."""
+    shifts = [
+        one["push_up", domain].probabilities - one["push_down", domain].probabilities
+        for one in (results[rit], scores)
+    ]
+    return stats.paired_t_test(*shifts)
+
+
+contrast = rit_less(results[bert], far)
 show.say(
     "The control's largest push is {blind:.1f} points. At home, {rit} moves by {rit_home} points "
     "and "
@@ -533,6 +570,49 @@ show.say(
     far=corpus_label(far),
     contrast=points(contrast),
 )
+abroad = domains[1:]
+for name, one in larger_models(["push_up", "push_down"], abroad).items():
+    own = {d: push(one, d) for d in abroad}
+    gaps = {d: rit_less(one, d) for d in abroad}
+    show.say("We can put the same question to the paper's own model.")
+    show.table(
+        pd.DataFrame(
+            {
+                corpus_label(d): {
+                    rit: points(pushes[rit, d]),
+                    name: points(own[d]),
+                    "the RIT's less the other's": points(gaps[d]),
+                }
+                for d in abroad
+            }
+        ),
+        caption="The push out of domain, in points, with 95% intervals over texts.",
+        source=[one, [results[rit][key] for key in one]],
+    )
+    users = [corpus_label(d) for d in abroad if own[d].interval[0] > 0]
+    weaker = [corpus_label(d) for d in abroad if gaps[d].interval[0] > 0]
+    rest = [corpus_label(d) for d in abroad if corpus_label(d) not in weaker]
+    show.say(
+        (
+            "The larger model also uses stop words on {users}. "
+            if users
+            else "The larger model's push is not clearly above zero. "
+        )
+        + (
+            "Its push is clearly smaller than the RIT's on {weaker}, as the paper would expect"
+            + (", but not on {rest}. " if rest else ". ")
+            if weaker
+            else "Nowhere is its push clearly smaller than the RIT's. "
+        )
+        + "It is a single run, and the intervals do not cover the luck of its seed. "
+        * (len(one["push_up", far].records) == 1)
+        + "The comparison does not isolate pretraining, since the two models also differ in size "
+        "and in how many reviews they were trained on. For that we would need a RIT of BERT-base's "
+        "size, which the scaled-down study lacks.",
+        users=show.listed(users),
+        weaker=show.listed(weaker),
+        rest=show.listed(rest),
+    )
 
 # %% [markdown]
 # The push has limits of its own. Its two inputs are ungrammatical, so it measures a model away from

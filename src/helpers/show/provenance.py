@@ -27,7 +27,7 @@ def model_name(spec: Mapping[str, Any]) -> str:
     )
     if model not in ("lr", "small") and not spec["pretrained"]:
         name = f"randomly initialised {name}"
-    notes = ["scaled down"] if model == TINY else []
+    notes = ["scaled down"] if model == TINY or spec["train_size"] else []
     notes += [f"{spec['train_size']:,} training rows"] if spec["train_size"] else []
     return f"{name} ({', '.join(notes)})" if notes else name
 
