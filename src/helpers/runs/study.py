@@ -116,8 +116,8 @@ MINILM = System(
 )
 RIT_MINI = MINILM.variant("RIT-mini", pretrained=False)
 BERT_BASE_EPOCH = System(
-    "BERT-base, one epoch",
-    {**_ONE_EPOCH, "model": BASE, "max_length": 192, "learning_rate": 3e-5, "bfloat16": True},
+    "BERT-base, 64 tokens",
+    {**_ONE_EPOCH, "model": BASE, "max_length": 64, "learning_rate": 3e-5},
     costly=True,
 )
 BERT_BASE = System("BERT-base", {"model": BASE})

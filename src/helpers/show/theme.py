@@ -23,7 +23,7 @@ _SYSTEMS = {
     COLOURS["green"]: ("likelihood ratio",),
     COLOURS["blue"]: ("BERT-tiny", "pretrained"),
     "#56b4e9": ("MiniLM",),
-    "#3333cc": ("BERT-base", "BERT-base, short recipe", "BERT-base, one epoch"),
+    "#3333cc": ("BERT-base", "BERT-base, short recipe", "BERT-base, 64 tokens"),
     COLOURS["orange"]: ("RIT-tiny", "RIT-base", "not pretrained", "no mitigation"),
     "#8c510a": ("RIT-mini",),
     COLOURS["purple"]: ("Control", "dropping"),
