@@ -145,7 +145,7 @@ show.table(
 # %% tags=["remove-input"]
 left = [run.training for run in STUDIES["cpu"].runs() if not is_done(store, run)]
 show.say(
-    "These {count} runs are planned and not recorded. To run them: "
+    "Runs that are planned and not recorded: {count}. To complete the study: "
     "`stopword-bias train --profile cpu -p recompute false`."
     if left
     else "Nothing: every run of `stopword-bias train --profile cpu` is recorded.",

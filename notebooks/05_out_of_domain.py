@@ -282,13 +282,15 @@ answers = runs.by_seed(everyone, "standard", "predictions")
 # the true labels. `departures` shares that out among the texts, so that we can test it.
 
 # %%
-departure = {
-    (name, d): stats.seed_test(
-        departures(feature[d].scores, said, feature[d].labels), 0
-    )
+sags = {
+    (name, d): departures(feature[d].scores, said, feature[d].labels)
     for (name, d), said in answers.items()
     if said.shape[1] == feature[d].n
 }
+departure = {case: stats.seed_test(sag, 0) for case, sag in sags.items()}
+mini, twin = MINILM.name, RIT_MINI.name
+if (mini, far) in sags:
+    milder = stats.seed_test(sags[twin, far], sags[mini, far])
 
 # %% tags=["remove-input"]
 show.table(
@@ -317,11 +319,19 @@ if bert != rit:
         bert=bert,
         departure_of_pretrained=departure[bert, far],
     )
+if (mini, far) in sags:
+    show.finding(
+        abroad and milder.interval[0] > 0,
+        """With six layers the contrast appears. On {far}, MiniLM departs {gap:points} hundredths
+        less than its random twin.""",
+        far=far,
+        gap=milder,
+    )
 if ("BERT-base, short recipe", far) in departure:
     show.finding(
         departure["BERT-base, short recipe", far].effect
         < departure[rit, far].effect / 2,
-        """The paper's own model looks more like the paper. BERT-base departs by only
+        """The paper's own model is mild too. BERT-base departs by only
         {departure_of_BERT_base:points}, though that is one run, trained on a sample of the
         reviews.""",
         departure_of_BERT_base=departure["BERT-base, short recipe", far],
@@ -648,7 +658,7 @@ if len(every):
 # random twin.
 
 # %%
-twins = {bert: rit, MINILM.name: RIT_MINI.name}
+twins = {bert: rit, mini: twin}
 views = ["standard", "push"]
 middle = store.results(plan.larger, source, domains, views, required=False)
 paired = pd.concat([results, pushed, middle])
@@ -657,10 +667,10 @@ right, moved = (runs.by_seed(paired, view) for view in views)
 
 
 def compare(name, d):
-    twin = twins[name]
+    other = twins[name]
     return {
-        "accuracy gained": stats.seed_test(right[name, d], right[twin, d]),
-        "push removed": stats.seed_test(moved[twin, d], moved[name, d]),
+        "accuracy gained": stats.seed_test(right[name, d], right[other, d]),
+        "push removed": stats.seed_test(moved[other, d], moved[name, d]),
     }
 
 
@@ -669,11 +679,14 @@ effects = pd.DataFrame({case: compare(*case) for case in cases}).T
 gain, gap = effects["accuracy gained"], effects["push removed"]
 
 # %% [markdown]
-# As before, we draw nothing from a pair unless both have learnt their task.
+# As before, we draw nothing from a pair unless both have learnt their task. We also compare the
+# six-layer twins under the grammatical push.
 
 # %%
-mini, at_home = MINILM.name, middle.query("view == 'standard' and domain == @home")
+at_home = middle.query("view == 'standard' and domain == @home")
 mini_learnt = all(scores.interval[0] > scores.majority for scores in at_home.scores)
+if (mini, far) in nudged:
+    gentle_gap = stats.seed_test(nudged[twin, far], nudged[mini, far])
 base = big[big.system.str.contains("BERT-base") & (big.domain == far)]
 
 # %% tags=["remove-input"]
@@ -715,6 +728,14 @@ if (mini, far) in cases:
             """**That pair has too few seeds to judge its recipes.** It tells us about these runs,
             and the next seed could tell another story."""
         )
+if (mini, far) in nudged:
+    show.finding(
+        abroad and mini_learnt and gentle_gap.interval[0] <= 0,
+        """The grammatical push does not repeat that result. Under those edits, the push that
+        pretraining removes on {far} is {push_removed} points.""",
+        far=far,
+        push_removed=gentle_gap,
+    )
 if len(base):
     show.finding(
         base.push.min() > pushes[bert, far].effect / 2,

@@ -456,17 +456,20 @@ else:
 
 # %% [markdown]
 # Those tests are about tiny models. The plan also sends the larger ones of
-# {ref}`chapter 5 <out-of-domain>` along the first route. They have fewer seeds, so they stand
-# outside the family, and we only describe them.
+# {ref}`chapter 5 <out-of-domain>` along the first route. It calls them exploratory, so they
+# stand outside the family, and their intervals are not corrected.
 
 # %%
 away, kinds = CONFIRMATORY["imdb"], ["push", "grammatical"]
 larger = store.results(plan.larger, "imdb", [away], kinds, required=False)
-sized = {
-    (name, kind): stats.seed_test(moves, 0)
+swayed = {
+    (name, kind): by_text
     for kind in kinds
-    for (name, _), moves in runs.by_seed(larger, kind).items()
+    for (name, _), by_text in runs.by_seed(larger, kind).items()
 }
+sized = {case: stats.seed_test(by_text, 0) for case, by_text in swayed.items()}
+if ("MiniLM", "push") in swayed:
+    spared = stats.seed_test(swayed["RIT-mini", "push"], swayed["MiniLM", "push"])
 
 # %% tags=["remove-input"]
 if sized:
@@ -478,12 +481,12 @@ if sized:
     )
 if ("MiniLM", "push") in sized:
     show.finding(
-        sized["MiniLM", "push"].interval[0] < 0 < sized["MiniLM", "push"].interval[1]
-        and sized["MiniLM", "grammatical"].interval[0] > 0,
-        """On {away} the grammatical push moves MiniLM. The full push comes to {full_push:points}
-        points, which leaves the question open: that interval has room for no effect, and for a real
-        one.""",
+        spared.interval[0] > 0 > sized["MiniLM", "push"].interval[0],
+        """On {away} the push moves MiniLM {gap:points} points less than its random twin, as the
+        paper would expect. Whether it moves MiniLM at all stays open: {full_push:points} points has
+        room for no effect, and for a real one.""",
         away=away,
+        gap=spared,
         full_push=sized["MiniLM", "push"],
     )
 
