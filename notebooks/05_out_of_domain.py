@@ -85,7 +85,15 @@ from helpers.data.catalogue import CATALOGUE, about
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_results
 from helpers.parameters import settle
-from helpers.runs.study import COUNTING, MINILM, RIT_MINI, get_study, own_study
+from helpers.runs.study import (
+    BERT_BASE_CPU,
+    BERT_BASE_EPOCH,
+    COUNTING,
+    MINILM,
+    RIT_MINI,
+    get_study,
+    own_study,
+)
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -143,10 +151,15 @@ if n_seeds < 3:
 
 # %% [markdown]
 # The paper reports {term}`ensembles <ensemble>` of three seeds, so we form the same, and set its
-# figures beside ours wherever it has any. We also look for larger models among the records. Between
-# BERT-tiny and BERT-base stands MiniLM, with six layers, and RIT-mini is its random twin. MiniLM's
-# pretraining is not BERT's: it was distilled from a larger model, and then trained on pairs of
-# sentences. Both had one epoch, and read only the first 128 tokens of a text.
+# figures beside ours wherever it has any. We also look for larger models among the records, all of
+# which had one epoch on imdb:
+#
+# - **MiniLM** has six layers, and **RIT-mini** is its random twin. They read the first 128 tokens
+#   of a text. MiniLM's pretraining is not BERT's: it was distilled from a larger model, and then
+#   trained on pairs of sentences.
+# - **BERT-base** is the paper's own model, with twelve layers. We have one run of each of two cheap
+#   recipes. The *short recipe* reads 256 tokens, but trains on only 4,000 reviews. The other trains
+#   on all the reviews, but reads only their first *64 tokens*.
 
 # %%
 larger = store.results(
@@ -155,6 +168,8 @@ larger = store.results(
 averaged = runs.ensembles(pd.concat([results, larger]))
 compared = pd.concat([averaged, papers_results(source)])
 accuracies = compared.pivot_table("accuracy", ["view", "domain"], "system", sort=False)
+short, cut = BERT_BASE_CPU.name, BERT_BASE_EPOCH.name
+in_domain, furthest = (accuracies.loc["standard", d] for d in [home, far])
 
 # %% tags=["remove-input"]
 show.table(
@@ -165,6 +180,24 @@ show.table(
     (standard) or on shuffled stop words (ssw). The paper's models have the size of BERT-base.""",
     source=compared,
 )
+if {short, cut, "paper: BERT"} <= set(accuracies):
+    show.finding(
+        in_domain[cut] < in_domain[short] < in_domain["paper: BERT"],
+        """Neither of our BERT-base runs reaches the paper's {papers:points}% at home. The short
+        recipe scores {short_recipe:points}%. The 64-token run has seen more reviews, but must judge
+        each by its opening lines, and scores {with_64_tokens:points}%. These are cheaper recipes,
+        so they do not count against the paper.""",
+        papers=in_domain["paper: BERT"],
+        short_recipe=in_domain[short],
+        with_64_tokens=in_domain[cut],
+    )
+    if far == "twitter":
+        show.finding(
+            furthest[cut] < furthest["paper: BERT"] < furthest[short],
+            """On twitter they fall on either side of the paper's {papers:points}%. With one run of
+            each, we cannot tell how much of that spread is the recipe, and how much is chance.""",
+            papers=furthest["paper: BERT"],
+        )
 
 # %% [markdown]
 # A gap between two columns could be the luck of the test texts, or of the seeds. `stats.seed_test`
@@ -327,14 +360,18 @@ if (mini, far) in sags:
         far=far,
         gap=milder,
     )
-if ("BERT-base, short recipe", far) in departure:
+if (short, far) in departure and (cut, far) in departure:
     show.finding(
-        departure["BERT-base, short recipe", far].effect
-        < departure[rit, far].effect / 2,
-        """The paper's own model is mild too. BERT-base departs by only
-        {departure_of_BERT_base:points}, though that is one run, trained on a sample of the
-        reviews.""",
-        departure_of_BERT_base=departure["BERT-base, short recipe", far],
+        all(
+            0 < departure[m, far].effect < departure[rit, far].effect
+            for m in [short, cut]
+        ),
+        """BERT-base, the paper's own model, also departs less than the RIT: by
+        {with_short_recipe:points} with the short recipe, and by {with_64_tokens:points} with 64
+        tokens. That points the paper's way, but each is one run, with no random twin of its
+        size.""",
+        with_short_recipe=departure[short, far],
+        with_64_tokens=departure[cut, far],
     )
 
 # %% [markdown]
@@ -538,7 +575,11 @@ directions = pd.DataFrame(means).reset_index(names="direction")
 directions = directions.melt("direction", var_name="system", value_name="push")
 real, placebos = directions.query("direction == 0"), directions.query("direction > 0")
 largest = placebos.push.abs().groupby(placebos.system).max()
-matched = [name for name in means if means[name][0] <= largest[name]]
+matched = [
+    f"{name} ({push[0]:.1f} against {largest[name]:.1f})"
+    for name, push in means.items()
+    if push[0] <= largest[name]
+]
 
 # %% [markdown]
 # The placebos are in grey.
@@ -571,7 +612,8 @@ if rit in means:
     )
     if learnt and matched:
         show.say(
-            "The check **fails** for {matched}, where a placebo does at least as much.",
+            """The check **fails** for {matched}, where a placebo does at least as much. There we
+            have not shown that the learnt direction is special.""",
             matched=matched,
         )
 else:
@@ -683,11 +725,12 @@ gain, gap = effects["accuracy gained"], effects["push removed"]
 # six-layer twins under the grammatical push.
 
 # %%
-at_home = middle.query("view == 'standard' and domain == @home")
+at_home = paired.query("view == 'standard' and domain == @home")
+at_home = at_home[at_home.system.isin([mini, twin])]
 mini_learnt = all(scores.interval[0] > scores.majority for scores in at_home.scores)
 if (mini, far) in nudged:
     gentle_gap = stats.seed_test(nudged[twin, far], nudged[mini, far])
-base = big[big.system.str.contains("BERT-base") & (big.domain == far)]
+base = big[big.domain == far].groupby("system").push.mean().filter([short, cut])
 
 # %% tags=["remove-input"]
 if bert != rit:
@@ -736,15 +779,17 @@ if (mini, far) in nudged:
         far=far,
         push_removed=gentle_gap,
     )
-if len(base):
+if len(base) == 2:
     show.finding(
-        base.push.min() > pushes[bert, far].effect / 2,
-        """Size alone is no cure, as far as one run can tell. BERT-base moves by
-        {push_of_BERT_base:points} points on {far}, against {push_of_small_model:points} for
-        {bert}. A model can depart little from the true curve, and use stop words all the same.""",
+        base.min() > pushes[bert, far].effect / 2,
+        """Size alone is no cure, as far as two single runs can tell. On {far}, BERT-base moves by
+        {with_short_recipe:points} points with the short recipe and by {with_64_tokens:points} with
+        64 tokens, against {push_of_small_model:points} for {bert}. A model can depart less from
+        the true curve, and still be moved about as far by its stop words.""",
         bert=bert,
         far=far,
-        push_of_BERT_base=base.push.iloc[-1],
+        with_short_recipe=base[short],
+        with_64_tokens=base[cut],
         push_of_small_model=pushes[bert, far].effect,
     )
 

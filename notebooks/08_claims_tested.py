@@ -489,6 +489,12 @@ if ("MiniLM", "push") in sized:
         gap=spared,
         full_push=sized["MiniLM", "push"],
     )
+if ("BERT-base, 64 tokens", "push") in sized:
+    show.finding(
+        all(sized["BERT-base, 64 tokens", kind].interval[0] > 0 for kind in kinds),
+        """Both pushes move BERT-base. But that is one run, and its intervals are narrow because
+        they leave out the seeds, so it is no verdict on the recipe.""",
+    )
 
 # %% [markdown]
 # ## Is 50% the right baseline?
