@@ -366,10 +366,12 @@ if (short, far) in departure and (cut, far) in departure:
             0 < departure[m, far].effect < departure[rit, far].effect
             for m in [short, cut]
         ),
-        """BERT-base, the paper's own model, also departs less than the RIT: by
-        {with_short_recipe:points} with the short recipe, and by {with_64_tokens:points} with 64
-        tokens. That points the paper's way, but each is one run, with no random twin of its
+        """BERT-base, the paper's own model, departs by {with_short_recipe:points} on {far} with the
+        short recipe, and by {with_64_tokens:points} with 64 tokens. Both are below {rit}'s figure
+        there. That points the paper's way, but each is one run, with no random twin of its
         size.""",
+        far=far,
+        rit=rit,
         with_short_recipe=departure[short, far],
         with_64_tokens=departure[cut, far],
     )
