@@ -121,7 +121,7 @@ def main() -> int:
         return 0
     if mirror := mirror_folder(None):
         splits = [read_split("stanfordnlp/imdb", None, name, mirror) for name in ("train", "test")]
-        rows = pd.concat(splits)[["text", "label"]]
+        rows = pd.concat(split.to_pandas() for split in splits)[["text", "label"]]
     else:
         rows = starter_rows("imdb")[["text", "label"]]
     texts = rows["text"].tolist()

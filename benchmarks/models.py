@@ -11,7 +11,7 @@ import transformers
 
 import helpers
 from _shared import report
-from helpers.data.splits import sample
+from helpers.data.rows import sample
 from helpers.models.pretrained import Classifier
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -86,7 +86,7 @@ import helpers
 from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
-from helpers.data.splits import sample
+from helpers.data.rows import sample
 from helpers.parameters import settle
 from helpers.runs.study import BERT_BASE, COUNTING, SEEDS, get_study
 

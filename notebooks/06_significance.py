@@ -127,6 +127,7 @@ systems = dict(bert=scale.pretrained, rit=scale.random, control=control, lr=COUN
 if scores_file:
     gold, outputs = read_paired(scores_file, system_a, system_b, gold_column)
     names, used = [system_a, system_b], "Computed now from your file."
+    evidence = used
 elif gold_column:
     raise InputError("Parameter gold_column: It needs scores_file too.")
 else:
@@ -641,6 +642,11 @@ if enough:
         source=evidence,
         formats=formats,
     )
+    show.say(
+        "Over {runs} runs of the first system, {test:p}, n = {test.n:,}.",
+        runs=len(scores[0]),
+        test=recipes["mean score"],
+    )
     show.finding(
         all(test.pvalue <= alpha and test.effect > 0 for test in recipes.values()),
         """The first system's lead holds over seeds and examples together, on both measures. That is
@@ -867,7 +873,8 @@ show.finding(
 # To run this chapter on your own systems, save a table with a row for each example (10 to 100,000
 # of them) and a column of scores for each system. If the columns hold predicted labels, name the
 # true ones with `gold_column` too. The `margin` is in the units of your scores and must be below 1,
-# so divide percentages by 100.
+# so divide percentages by 100. If you trained each system several times, stack the runs and number
+# them in a column `seed`, beside an `id` for the example, or give each run a column: `new_seed1`.
 #
 # ```bash
 # stopword-bias run 06 -p scores_file results.csv \

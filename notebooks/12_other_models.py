@@ -33,11 +33,11 @@
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
 
-from helpers.parameters import Corpora, Count, Folder
+from helpers.parameters import Corpora, Count, Folder, Prompts
 
 subjects: list[str] = []  # hub ids, folders or some of our four; none for all four
 test_corpora: Corpora = ["sst", "twitter", "imdb", "yelp-sample"]  # of two classes
-prompts: list[str] = []  # questions that hold {text}; none for our three
+prompts: Prompts = []  # a question that holds {text}, or a list; none for our three
 answers: list[str] = ["negative", "positive"]  # a model's words for the two classes
 sample_size: Count = 100  # test texts of each corpus; 40% as many if they are long
 max_words: Count = 40  # words kept of each text

@@ -24,6 +24,8 @@ def _values(options: argparse.Namespace, accepted: set[str] | None = None) -> di
 
     anywhere = chapters.parameter_names(chapters.all_chapters())
     profile, given = chapters.read_profile(options.profile), dict(options.parameter)
+    if twice := [name for name, value in options.parameter if given[name] != value]:
+        raise InputError(f"-p {twice[0]} was given more than once. Write a list as one value.")
     chapters.refuse_unknown(profile, anywhere | _GRID_ONLY)
     chapters.refuse_unknown(given, anywhere if accepted is None else accepted)
     return profile | given
@@ -163,8 +165,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command. Return 0 when done, 1 when a build or check failed, 2 on bad input."""
-    options = _parser().parse_args(arguments)
     try:
+        options = _parser().parse_args(arguments)
         return options.action(options) or 0
     except (InputError, BuildError) as error:
         print(f"stopword-bias: {error}", file=sys.stderr)

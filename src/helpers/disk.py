@@ -1,12 +1,15 @@
 """Where things live on disk, decoding, atomic writes, and a note of what a chapter has read."""
 
+import codecs
 import hashlib
 import os
 import re
+import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from helpers.errors import InputError
 
@@ -18,6 +21,13 @@ SINCE_VARIABLE = "STOPWORD_BIAS_SINCE"
 
 # Given more than these to choose from, charset-normalizer guesses wrongly.
 ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252"
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf_32_le",
+    codecs.BOM_UTF32_BE: "utf_32_be",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+    codecs.BOM_UTF8: "utf_8",
+}
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the book inside the package; a checkout has it at the top.
@@ -34,39 +44,59 @@ def exists(value: object) -> bool:
     return isinstance(value, str | Path) and os.path.exists(value)  # noqa: PTH110
 
 
-def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = None) -> str:
+class Decoded(NamedTuple):
+    """A file's text, its encoding, and any byte-order mark that it began with."""
+
+    text: str
+    encoding: str
+    mark: bytes = b""
+
+    @property
+    def is_unicode(self) -> bool:
+        """Whether the encoding can spell every character."""
+        return codecs.lookup(self.encoding).name.startswith("utf")
+
+    def encode(self, text: str) -> bytes:
+        """Turn other text into bytes as this was. Half an emoji is written as JSON escapes it."""
+        encoding = _MARKS.get(self.mark, self.encoding).removesuffix("-sig")
+        return self.mark + text.encode(encoding, "backslashreplace")
+
+
+def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = None) -> Decoded:
     r"""Turn a user's bytes into text, and add to `notes` if the encoding was a guess.
 
-    >>> decode("café".encode("utf-16")), decode(b"\xbfart", "cp1250")
+    >>> decode("café".encode("utf-16")).text, decode(b"\xbfart", "cp1250").text
     ('café', 'żart')
     """
     from charset_normalizer import from_bytes
 
-    advice = "name its encoding, as in --encoding cp1250"
+    advice = "save it as UTF-8, or name its encoding, as in --encoding cp1251"
+    mark = next(filter(raw.startswith, _MARKS), b"")
     if encoding is not None:
         try:
-            return raw.decode(encoding).removeprefix("\ufeff")
+            named = Decoded(raw.decode(encoding), codecs.lookup(encoding).name)
         except LookupError:
             raise InputError(f"There is no text encoding {encoding!r}.") from None
         except UnicodeError as error:
             raise InputError(f"This is not {encoding} text: {error}.") from None
+        return Decoded(named.text.removeprefix("\ufeff"), named.encoding, mark * named.is_unicode)
     found = from_bytes(
         raw,
         cp_isolation=ENCODINGS.split(),
-        threshold=1.0,
         preemptive_behaviour=False,
         chunk_size=2048,  # in less, one control character can tip UTF-8 into Windows-1252
     ).best()
     if found is None:
         raise InputError(
-            f"This is not text in UTF-8, UTF-16, UTF-32 or Windows-1252. If it is whole, {advice}."
+            "This is not text in UTF-8, UTF-16 or UTF-32, and not clearly in Windows-1252. If it "
+            f"is whole, {advice}."
         )
     text = str(found)
     if notes is not None and not found.bom and found.encoding not in ("ascii", "utf_8"):
         word = re.search(r"\S{0,15}[^\0-\x7f]\S{0,15}", text)
         example = f", which gives {word[0]!r}" if word else ""
         notes.append(f"Read the file as {found.encoding}{example}. If that is wrong, {advice}.")
-    return text
+    return Decoded(text, found.encoding, mark * found.bom)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -86,6 +116,45 @@ def write_atomically(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_together(folder: Path, files: Mapping[str, bytes], replacing: Sequence[Path]) -> None:
+    """Put all of some files in a folder, in place of others. A failure leaves it as it was."""
+    is_new = not folder.exists()
+    stage = (folder.parent if is_new else folder) / f".{uuid.uuid4().hex}.partial"
+    moves = [(path, stage / f"earlier-{path.name}") for path in replacing]
+    moves += [(stage, folder)] if is_new else [(stage / name, folder / name) for name in files]
+    done: list[tuple[Path, Path]] = []
+    try:
+        for name, content in files.items():
+            write_atomically(stage / name, content)
+        for source, target in moves:
+            source.replace(target)
+            done.append((source, target))
+    except BaseException as error:
+        for source, target in reversed(done):
+            target.replace(source)
+        shutil.rmtree(stage, ignore_errors=True)
+        if isinstance(cause := error.__cause__ or error, OSError):
+            raise InputError(f"Cannot write in {folder}: {cause.strerror}.") from cause
+        raise
+    shutil.rmtree(stage, ignore_errors=True)
+
+
+def short_names(paths: Iterable[str]) -> dict[str, str]:
+    """Name each path by its last part, and by as many more as tell it from the others.
+
+    >>> list(short_names(["/a/old/test.csv", "/a/new/test.csv", "/a/train.csv"]).values())
+    ['old/test.csv', 'new/test.csv', 'train.csv']
+    """
+    parts = {path: Path(path).parts for path in paths}
+
+    def name(own: tuple[str, ...]) -> str:
+        others = [other for other in parts.values() if other != own]
+        lengths = (n for n in range(1, len(own)) if all(own[-n:] != o[-n:] for o in others))
+        return Path(*own[-next(lengths, 0) :]).as_posix()
+
+    return {path: name(own) for path, own in parts.items()}
 
 
 def check_output(path: Path, inputs: Iterable[str | Path]) -> None:

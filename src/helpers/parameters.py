@@ -5,10 +5,13 @@ of one of those, or `Optional[X]`. papermill overlooks a parameter whose annotat
 bar or a quote. Values arrive as text from a command line, or typed from YAML.
 """
 
+import ast
 import math
+import re
 import types
 import warnings
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -84,11 +87,14 @@ def _filled(values: list[Any]) -> list[Any]:
     return list(dict.fromkeys(values))
 
 
-def _distinct(corpora: list[str]) -> list[str]:
-    names = [Path(corpus).name for corpus in _filled(corpora)]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"Two files are called {twice[0]}, so a page could not tell them apart.")
-    return _filled(corpora)
+def _prompts(value: Any) -> list[str]:
+    """A prompt may hold commas and quotation marks, so several must be written as a list."""
+    prompts = _literal_list(value) if isinstance(value, str) else _items(value)
+    if prompts is not None:
+        return [_scalar(prompt, str) for prompt in prompts]
+    if "," in value and all("{text}" in piece for piece in value.split(",")):
+        raise InputError('Is that one prompt, or several? Write ["one {text}", "another {text}"].')
+    return [value] if value.strip() else []
 
 
 Count = Annotated[int, within(1)]
@@ -107,7 +113,8 @@ Schedule = Annotated[str, one_of("schedule", ("constant", "linear"))]
 StudyName = Annotated[str, one_of("study", ("cpu", "paper"))]
 File = Annotated[str, _existing("file", Path.exists)]
 Folder = Annotated[str, _existing("folder", Path.is_dir)]
-Corpora = Annotated[list[CorpusName], _distinct]
+Corpora = Annotated[list[CorpusName], _filled]
+Prompts = Annotated[Any, _prompts]
 Seeds = Annotated[list[Seed], _filled]
 Views = Annotated[list[ViewName], _filled]
 
@@ -124,13 +131,26 @@ def convert(name: str, value: Any, annotation: Any) -> Any:
         raise InputError(f"Parameter {name}: {error}") from None
 
 
+def convert_all(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> dict[str, Any]:
+    """Convert the values that have an annotation. Refuse two corpora that a page would confuse."""
+    known = {name: annotations[name] for name in values if name in annotations}
+    converted = {name: convert(name, values[name], kind) for name, kind in known.items()}
+    named: dict[str, str] = {}
+    for name in (name for name, kind in known.items() if kind in (CorpusName, Corpora)):
+        for corpus in converted[name] if known[name] == Corpora else [converted[name]]:
+            if named.setdefault(Path(corpus).name, corpus) != corpus:
+                raise InputError(
+                    f"Parameter {name}: Two corpora are called {Path(corpus).name}, so a page "
+                    "could not tell them apart. Rename one."
+                )
+    return converted
+
+
 def settle(namespace: MutableMapping[str, Any]) -> None:
     """Convert a running notebook's parameters, which stock papermill may have passed as text."""
     # Importing torch in a kernel would advertise ipywidgets, which our progress bars do not use.
     warnings.filterwarnings("ignore", "IProgress not found")
-    for name, annotation in namespace.get("__annotations__", {}).items():
-        if name in namespace:
-            namespace[name] = convert(name, namespace[name], annotation)
+    namespace.update(convert_all(namespace, namespace.get("__annotations__", {})))
 
 
 def _convert(value: Any, annotation: Any) -> Any:
@@ -147,10 +167,21 @@ def _convert(value: Any, annotation: Any) -> Any:
     return value
 
 
+def _literal_list(text: str) -> list[Any] | None:
+    """Read a list as Python or JSON writes it, if the text is one."""
+    with suppress(ValueError, SyntaxError, TypeError):
+        if isinstance(found := ast.literal_eval(text.strip()), list):
+            return found
+    return None
+
+
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
+        if (listed := _literal_list(value)) is not None:
+            return listed
         inner = value[1:-1] if value.startswith("[") and value.endswith("]") else value
-        return [item.strip().strip("'\"") for item in inner.split(",") if item.strip()]
+        items = filter(None, map(str.strip, inner.split(",")))
+        return [re.sub(r"""^(["'])(.*)\1$""", r"\2", item) for item in items]
     if value is None:
         return []
     return list(value) if isinstance(value, list | tuple | range) else [value]

@@ -258,10 +258,20 @@ def test_rows_are_written_under_their_numbers_in_the_file(signed, command):
     assert (rows.hard == (rows.shortcut <= 0.5)).all()
 
 
-def test_a_repeated_text_option_is_warned_of(signed, command):
-    signed.assign(title="A title").to_csv("data.csv", index=False)
-    _, printed, _ = command("audit", "data.csv", "--text", "title", "--text", "text")
-    assert "Warning: --text was given more than once, and only the last, 'text'," in printed
+@pytest.mark.parametrize("flag", ["--text", "--label", "--group", "--test", "--options", "--model"])
+def test_a_second_value_is_refused(signed, command, flag):
+    status, printed, error = command("audit", "data.csv", flag, "one", flag, "two")
+    assert (status, printed, error.count("\n")) == (2, "", 1)
+    assert f"{flag} was given more than once" in error
+
+
+def test_two_files_of_one_name_are_told_apart(signed, command, tmp_path):
+    for folder, rows in (("old", signed[:400]), ("new", signed[400:])):
+        (tmp_path / folder).mkdir()
+        rows.to_csv(tmp_path / folder / "a.csv", index=False)
+    files = tmp_path / "old/a.csv", "--test", tmp_path / "new/a.csv"
+    step = json.loads(command("audit", *files, "--json", "-")[1])["next"][0]
+    assert "audit old/a.csv --test new/a.csv" in step["command"]
 
 
 def test_running_out_of_memory_is_one_message(signed, command, monkeypatch):

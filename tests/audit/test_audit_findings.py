@@ -11,8 +11,8 @@ from sklearn.metrics import balanced_accuracy_score
 
 import helpers
 from helpers import InputError, audit_data
+from helpers.audit.draw import draw
 from helpers.audit.probes import Column
-from helpers.audit.split import draw
 from helpers.data.files import read_labelled
 
 TRIALS = int(os.environ.get("AUDIT_TRIALS", 0))  # for a longer run of the simulation
@@ -206,7 +206,7 @@ def test_another_language_and_texts_without_words():
         (lambda d: {"min_effect": 2}, "min_effect: It must be at least 0 and at most 1"),
         (lambda d: {"data": d.assign(text=["a b", "c d"] * 300)}, "at least 5 distinct texts"),
         (lambda d: {"data": [1, 2]}, "Pass a DataFrame, a path or a hub id, not a list"),
-        (lambda d: {"test": d}, "share a text with the test data are set aside"),
+        (lambda d: {"test": d}, "The test data leaks: 600 of the 600 training texts"),
         (lambda d: {"data": d.assign(site=d.label), "group": "site"}, "too few groups"),
         (lambda d: {"metadata": "label"}, "cannot also be a group or metadata"),
         (lambda d: {"metadata": "nope"}, "There is no column named 'nope'"),
@@ -311,9 +311,11 @@ def test_dates_in_ordinary_spellings(spelling):
     assert column.order.dt.date.tolist() == dates.dt.date.tolist()
 
 
-def test_dates_that_read_two_ways_get_a_warning(noise):
+def test_dates_that_read_two_ways_are_asked_about(noise):
     data = noise.assign(day=[f"{n % 12 + 1}/{n % 11 + 1}/2021" for n in range(600)])
-    assert "day-first or month-first" in audit_data(data, metadata="day").to_dict()["warnings"][0]
+    with pytest.raises(InputError, match="day-first or month-first"):
+        audit_data(data, metadata="day")
+    assert Column(pd.Series([f"{n % 12 + 1}/1/2021" for n in range(40)])).doubt == ""
 
 
 def test_columns_that_were_not_named_and_row_order(noise):
@@ -336,8 +338,8 @@ def test_near_copies_count_once(noise):
 
 
 def test_a_leak_is_the_finding(noise):
-    audit = audit_data(noise, test=noise.assign(text=noise.text + " thanks"))
-    assert audit.to_dict()["duplicates"]["test_near_overlap"] > 590
+    audit = audit_data(noise, test=noise.assign(text=noise.text + " thanks")[:300])
+    assert audit.to_dict()["duplicates"]["test_near_overlap"] > 295
     assert audit.flagged == ()
     assert str(audit).split("\n\n")[1].startswith("Does the test data leak")
 
@@ -356,7 +358,7 @@ def test_a_rows_score_saw_neither_it_nor_its_copies(noise):
 
 
 def test_a_doubtful_reading_is_a_warning(reviews):
-    data = reviews.head(90).assign(label=["0", "1", "NA"] * 30)
+    data = reviews.head(90).assign(label=["EU", "APAC", "NA"] * 30)
     report = audit_data(data).to_dict()
     assert report["warnings"][0].startswith("Read 'NA' as a class")
     assert "NA" not in "".join(report["notes"])

@@ -158,7 +158,7 @@ def test_an_estimators_classes_are_matched_by_name(noise):
 
 
 def test_confidences_are_not_taken_for_probabilities_in_silence(noise):
-    audit = audit_data(noise.assign(score=np.linspace(0.51, 0.99, 600)), predictions="score")
-    (warning,) = [text for text in audit.to_dict()["warnings"] if "'score'" in text]
-    assert "every row as one class, 'yes'" in warning
-    assert "confidence" in warning
+    with pytest.raises(InputError, match="may be a model's confidence"):
+        audit_data(noise.assign(score=np.linspace(0.51, 0.99, 600)), predictions="score")
+    warned = audit_data(noise.assign(score="yes"), predictions="score").to_dict()["warnings"]
+    assert any("every row as one class, 'yes'" in text for text in warned)

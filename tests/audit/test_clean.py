@@ -1,9 +1,15 @@
 """What `clean` writes, checked by reading the files back."""
 
+import errno
+import re
+import shlex
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
-from helpers import audit_data, clean_data
+from helpers import InputError, audit_data, clean_data
+from helpers.disk import write_together
 
 FILES = ("train", "test", "test_hard")
 
@@ -32,13 +38,13 @@ def test_the_three_files(folder, command):
     probes = audit_data("out/train.csv", test="out/test_hard.csv").probes
     assert probes.gain.abs().max() < 0.01
     assert printed.index("== Before") < printed.index("== After") < printed.index("What to do")
-    assert "would run them as formulas" in " ".join(printed.split())
+    assert re.search(r"'via mobileapp' was removed: \d+\.\n +before: .*App.\n +after: ", printed)
 
 
 def test_removal_gives_back_the_texts_as_they_were(stamped, reviews):
     cleaned = clean_data(stamped, remove="via mobileapp")
     both = pd.concat([cleaned.train, cleaned.test]).sort_index()
-    assert (both.text == reviews.text.head(2000).str.strip()).mean() > 0.995
+    assert both.text.tolist() == reviews.text.head(2000).tolist()
 
 
 def test_without_removal_the_hard_set_balances_the_phrase(stamped):
@@ -75,6 +81,9 @@ def test_no_hard_set_is_possible_when_a_probe_is_never_wrong(noise):
         ("texts --out texts/new", "inside an input"),
         ("train.csv --out train.csv", "inside an input"),
         ("train.csv --out out --remove mobleapp", "No text holds the phrase 'mobleapp'"),
+        ("train.csv --out out --remove ^From:.*$", "use --remove-pattern"),
+        ("train.csv --out out --remove-pattern ^From:", "matches nothing"),
+        ("train.csv --out out --remove-pattern (", "is no regular expression"),
     ],
 )
 def test_bad_input_gets_one_line_and_writes_nothing(folder, command, arguments, message):
@@ -84,3 +93,77 @@ def test_bad_input_gets_one_line_and_writes_nothing(folder, command, arguments, 
     assert (status, printed, error.count("\n")) == (2, "", 1)
     assert message in error
     assert sorted(path.name for path in folder.rglob("*")) == ["texts", "train.csv"]
+
+
+def test_every_row_that_is_left_out_is_named(noise, tmp_path):
+    rows = noise.head(200).assign(author=range(200))
+    rows.loc[1, "text"], rows.loc[2, "label"], rows.loc[3, "text"] = "", None, "Via app"
+    rows.loc[4, "text"], rows.loc[5, "author"], rows.loc[160, "text"] = rows.text[151], 152, " "
+    for name, part in (("a.csv", rows[:150]), ("b.csv", rows[150:])):
+        part.to_csv(tmp_path / name, index=False)
+    how = {"test": tmp_path / "b.csv", "group": "author", "remove": "via app"}
+    cleaned = clean_data(tmp_path / "a.csv", out=tmp_path / "out", **how)
+    named = pd.read_csv(tmp_path / "out/left_out.csv")
+    assert [(source, row, reason[:19]) for source, row, reason in named.to_numpy()] == [
+        ("data", 3, "no text"),
+        ("data", 4, "no label"),
+        ("data", 5, "nothing was left of"),
+        ("data", 6, "it has a copy or a "),
+        ("data", 7, "it shares a group, "),
+        ("test", 12, "no text"),
+    ]
+    assert len(cleaned.train) + len(cleaned.test) + len(cleaned.left_out) == 200
+
+
+def test_no_removal_uncovers_a_formula(noise):
+    rows = noise.head(60).copy()
+    rows.loc[:3, "text"] = ["Note: =1+1", "Note: @home now", "=2+2 Note:", "-3 is as it was"]
+    cleaned = clean_data(rows, remove="note:")
+    texts = pd.concat([cleaned.train, cleaned.test]).text.sort_index()
+    assert texts[:4].tolist() == ["'=1+1", "'@home now", "=2+2", "-3 is as it was"]
+
+
+def test_the_suggested_command_takes_out_the_whole_signature(noise, folder, command):
+    signature = (noise.label == "yes").map({True: " -- Sent from my phone, sorry!", False: ""})
+    noise.assign(text=noise.text + signature).to_csv("signed.csv", index=False)
+    (line,) = (one for one in command("audit", "signed.csv")[1].splitlines() if " clean " in one)
+    assert command(*shlex.split(line)[1:])[0] == 0
+    assert set(pd.read_csv("signed-clean/train.csv").text) < set(noise.text)
+
+
+def contents(folder):
+    return {path.name: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_earlier_output_is_replaced_only_when_asked(noise, folder, command):
+    clean_data(noise.head(60), out="out")
+    (folder / "out/train.py").write_text("mine")
+    before = contents(folder)
+    status, _, error = command("clean", "data.csv", "--out", "out")
+    assert (status, "--overwrite" in error, contents(folder)) == (2, True, before)
+    assert command("clean", "data.csv", "--out", "out", "--overwrite")[0] == 0
+    assert set(contents(folder / "out")) == {
+        "left_out.csv",
+        "train.py",
+        *(f"{n}.csv" for n in FILES),
+    }
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+def test_a_failed_write_changes_nothing(tmp_path, monkeypatch, earlier):
+    out, replace = tmp_path / "out", Path.replace
+    if earlier:
+        write_together(out, {"a": b"old", "b": b"old"}, [])
+    before = contents(tmp_path)
+    for failing in range(6 if earlier else 3):
+        turns = iter(range(99))
+
+        def full_disk(path, target, turns=turns, failing=failing):
+            if next(turns) == failing:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return replace(path, target)
+
+        monkeypatch.setattr(Path, "replace", full_disk)
+        with pytest.raises(InputError, match="No space left"):
+            write_together(out, {"a": b"new", "b": b"new"}, sorted(out.glob("*")))
+        assert contents(tmp_path) == before

@@ -1,9 +1,10 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import InputError
+from helpers import InputError, stats
 from helpers.publish.chapters import find_chapter
 from helpers.runs.paired import read_paired
 
@@ -64,3 +65,30 @@ def test_a_margin_in_points_is_refused():
 def test_a_faulty_table_is_refused(tmp_path, rows, gold, message):
     with pytest.raises(InputError, match=message):
         read_paired(saved(tmp_path, rows, ["gold", "a", "b"]), "a", "b", gold)
+
+
+def five_seeds():
+    rng = np.random.default_rng(0)
+    right = rng.random((2, 5, 200)) < rng.normal([[[0.8]], [[0.7]]], 0.04, (2, 5, 1))
+    rows = {"seed": np.repeat(range(5), 200), "id": [*range(200)] * 5}
+    return right * 1, pd.DataFrame(rows | {"A": right[0].ravel() * 1, "B": right[1].ravel() * 1})
+
+
+def test_stacked_seeds_are_runs_and_not_more_examples(rerun, tmp_path):
+    right, rows = five_seeds()
+    rows.sample(frac=1, random_state=0).to_csv(tmp_path / "long.csv", index=False)
+    page = rerun("06", scores_file=str(tmp_path / "long.csv"), system_a="A", system_b="B")
+    assert f"{stats.format_pvalue(stats.seed_test(*right).pvalue)}, n = 200" in page.text
+    assert "n = 1,000" not in page.text
+
+
+def test_seeds_may_lie_side_by_side_and_nothing_counts_twice(tmp_path):
+    right, rows = five_seeds()
+    wide = {f"{name}_seed{n}": right[at, n] for at, name in enumerate("AB") for n in range(5)}
+    assert np.array_equal(read_paired(saved(tmp_path, wide, None), "A", "B")[1], right)
+    for faulty, message in (
+        (rows.drop(columns="seed"), "is repeated"),
+        (rows[1:], "same examples"),
+    ):
+        with pytest.raises(InputError, match=message):
+            read_paired(saved(tmp_path, faulty, None), "A", "B")

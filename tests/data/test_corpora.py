@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from helpers import InputError, load_corpus
-from helpers.data import counterfactual, sources, splits
+from helpers.data import counterfactual, sources
+from helpers.data.rows import fingerprint, sample
 from helpers.runs import Store, Training
 
 SIZES = {
@@ -148,7 +149,7 @@ def test_row_order_in_the_source_is_irrelevant(small_mirror):
     path = small_mirror / "SetFit/sst2/test.parquet"
     pd.read_parquet(path)[::-1].to_parquet(path)
     after = load_corpus("sst", data_dir=small_mirror).test
-    assert splits.fingerprint(before) == splits.fingerprint(after)
+    assert fingerprint(before) == fingerprint(after)
 
 
 def test_any_split_can_be_balanced(small_mirror):
@@ -201,7 +202,7 @@ def test_a_users_file_is_split_by_class_and_copies_stay_together(three_classes, 
 
 def test_samples_are_seeded_and_nested(own_file):
     rows = load_corpus(own_file).train
-    small, large, other = (set(splits.sample(rows, *how).text) for how in [(20,), (50,), (20, 1)])
+    small, large, other = (set(sample(rows, *how).text) for how in [(20,), (50,), (20, 1)])
     assert len(small) == 20
     assert small < large
     assert small != other

@@ -173,12 +173,18 @@ def test_escaped_quotation_marks_in_cells_that_span_lines(save):
 
 @pytest.mark.parametrize("names", [["v1", "v2", ""], ["v1", "v2", "Unnamed: 2"], None])
 @pytest.mark.parametrize("name", ["data.csv", "data.xlsx"])
-def test_texts_that_run_into_unnamed_columns_are_reported(save, names, name):
+def test_texts_that_run_into_unnamed_columns_are_refused(save, names, name):
     rows = [[f"c{n % 2}", f"this is text {n}", "and its end" * (n == 3)] for n in range(8)]
     rows = [names, *rows] if names else rows
     plain = "".join(",".join(row) + "\n" for row in rows)
-    data = read_labelled(save(workbook(data=rows) if name.endswith("xlsx") else plain, name))
-    assert any(f"no column name at the end of row {5 if names else 4}." in n for n in data.notes)
+    with pytest.raises(InputError, match=f"no column name at the end of row {5 if names else 4},"):
+        read_labelled(save(workbook(data=rows) if name.endswith("xlsx") else plain, name))
+
+
+def test_a_remark_beside_a_label_is_no_part_of_a_text(save):
+    assert len(read_labelled(save(f"text,label,\n{PLAIN}Odd one,pos,check\n")).rows) == 5
+    with pytest.raises(InputError, match="no column name at the end of row 6,"):
+        read_labelled(save(f"text,label,\n{PLAIN}Odd, that,pos\n"))
 
 
 def test_a_formatted_cell_in_the_last_column_adds_nothing(save):
@@ -191,10 +197,18 @@ def test_a_formatted_cell_in_the_last_column_adds_nothing(save):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "misread"),
-    [("Słaby żart", "cp1250", "S³aby"), ("Хороший фильм", "cp1251", "Õîðîøèé")],
+    ("text", "encoding"),
+    [("Хороший фильм", "cp1251"), ("这部电影非常好看", "gbk"), ("とても面白い映画", "euc_jp")],
 )
-def test_another_code_page_is_named(save, text, encoding, misread):
+def test_another_script_in_its_code_page_is_refused(save, text, encoding):
+    path = save(f"text,label\n{text},pos\n{PLAIN}".encode(encoding))
+    with pytest.raises(InputError, match="name its encoding"):
+        read_labelled(path)
+    assert read_labelled(path, encoding=encoding).rows.loc[2, "text"] == text
+
+
+def test_a_code_page_that_passes_for_windows_1252_is_noted(save):
+    text, encoding, misread = "Słaby żart", "cp1250", "S³aby"
     path = save(f"text,label\n{text},pos\n{PLAIN}".encode(encoding))
     (note,) = read_labelled(path).notes
     assert f"as cp1252, which gives {misread!r}" in note
@@ -269,6 +283,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(save):
 def test_json_lines_are_numbered_by_line_and_flattened(save):
     path = save('{"a": {"b": 1}, "t": "cut \\ud83d"}\n\n{"a": {"b": 2}, "t": ["x"]}\n', "a.jsonl")
     assert read_table(path).to_dict() == {"a.b": {1: 1, 3: 2}, "t": {1: "cut ?", 3: "x"}}
+    assert read_table(save('{"t": ["x", "y"], "u": 1}', "b.jsonl")).t.tolist() == [["x", "y"]]
 
 
 @pytest.mark.parametrize(

@@ -75,9 +75,21 @@ def test_a_file_an_annotator_or_a_row_is_never_the_guess(columns):
     assert read_labelled(frame, label=name).label_column == name
 
 
-def test_a_class_that_may_mean_no_label_is_reported():
-    assert labelled([0, 1, "NA"] * 2).notes == (
-        "Read 'NA' as a class (rows 2, 5). If it means no label, empty those cells.",
+@pytest.mark.parametrize(
+    "classes", [[0, 1], [1, 2, 3], ["yes", "No"], [True, False], ["pos", "neg"]]
+)
+@pytest.mark.parametrize("blank", ["NA", "n/a", "NaN", "null", "?"])
+def test_na_among_numbers_or_two_answers_is_no_label(classes, blank):
+    data = labelled([blank, *classes * 2, blank])
+    assert len(data.classes) == len(classes)
+    assert data.dropped == {"no label": (0, 2 * len(classes) + 1)}
+    assert labelled([*classes, blank], like=data).dropped == {"no label": (len(classes),)}
+
+
+@pytest.mark.parametrize("classes", [["EU", "NA", "APAC"], ["pos", "none", "neg"]])
+def test_among_other_words_it_is_a_class_and_reported(classes):
+    assert labelled(classes * 2).warnings == (
+        f"Read {classes[1]!r} as a class (rows 1, 4). If it means no label, empty those cells.",
     )
 
 

@@ -147,3 +147,20 @@ def test_stock_papermill_takes_the_same_spellings(tmp_path):
     assert "6,920" in outputs
     assert "Recorded" in outputs
     assert "boolq" not in outputs
+
+
+@pytest.mark.parametrize(
+    "prompt", ['Good or bad, say: "{text}"', "[INST] {text} [/INST]", "'{text}', is it good?"]
+)
+def test_a_prompt_is_taken_as_it_is_typed(prompt):
+    chapter = chapters.find_chapter("12")
+    assert chapter.select({"prompts": prompt}) == {"prompts": [prompt]}
+    assert chapter.select({"prompts": json.dumps([prompt, "{text}"])})["prompts"][0] == prompt
+    with pytest.raises(InputError, match="one prompt, or several"):
+        chapter.select({"prompts": "Good? {text},Bad? {text}"})
+
+
+def test_two_corpora_of_one_name_are_refused(own_file, tmp_path):
+    (other := tmp_path / own_file.name).write_bytes(own_file.read_bytes())
+    with pytest.raises(InputError, match=r"Two corpora are called reviews\.csv"):
+        chapters.find_chapter("05").select({"source": own_file, "targets": str(other)})

@@ -144,3 +144,25 @@ def test_departures_average_to_the_difference_in_auc():
     labels, *said = random.normal(size=(3, 400)) + [[0.1], [0.3], [0]] * scores > 1
     expected = [roc_auc_score(one, scores) - roc_auc_score(labels, scores) for one in said]
     np.testing.assert_allclose(departures(scores, said, labels).mean(axis=1), expected)
+
+
+def test_two_sources_are_not_more_seeds():
+    results = runs.Store().results([RIT_TINY], ["imdb", "yelp-sample"], ["twitter"])
+    with pytest.raises(InputError, match=r"more than one source.*'domain', 'source'\)"):
+        runs.by_seed(results, "standard")
+    stacked = runs.by_seed(results, "standard", by=("system", "domain", "source"))
+    assert [len(rows) for rows in stacked.values()] == [5, 5]
+
+
+def test_two_files_of_one_name_stay_apart(own_file, tmp_path):
+    (other := tmp_path / "new" / own_file.name).parent.mkdir()
+    pd.read_csv(own_file)[50:250].to_csv(other, index=False)
+    results = runs.Store().results([COUNTING], own_file, [own_file, other])
+    assert results.domain.tolist() == [f"{own_file.parent.name}/reviews.csv", "new/reviews.csv"]
+    assert runs.ensembles(results).n.tolist() == [60, 200]
+
+
+def test_a_split_that_doubles_as_another_counts_once(small_mirror):
+    spec = runs.Training(corpus="boolq").on("boolq", split="all")
+    assert runs.Store(data_dir=small_mirror, recompute=True).evaluate(spec).n == 240
+    assert spec.canonical()["split"] == "train+test"  # so no record of the doubled rows is found

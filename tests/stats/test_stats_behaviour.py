@@ -75,7 +75,7 @@ def test_any_container_gives_the_same_result(test):
     assert expected.effect == pytest.approx(A.mean() - B.mean())
     assert test(A.tolist(), tuple(B.astype(int))) == expected
     assert test(A.astype("uint8"), B.astype("uint8")) == expected
-    assert test(pd.Series(A, dtype="boolean"), pd.Series(B, range(201, 0, -1), "Int64")) == expected
+    assert test(pd.Series(A, dtype="boolean"), pd.Series(B, dtype="Int64")) == expected
     assert json.loads(json.dumps(dataclasses.asdict(expected)))["n"] == 201
 
 
@@ -224,3 +224,24 @@ def test_real_valued_scores_use_bounded_memory(test):
 def test_no_heavy_library_is_imported():
     code = "import sys, helpers.stats; print({'sklearn', 'statsmodels', 'torch'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        *(stats.mcnemar_test, stats.sign_test, stats.trinomial_test, stats.paired_t_test),
+        *(stats.permutation_test, stats.paired_bootstrap, stats.seed_test, stats.effect_sizes),
+        *(stats.majority_test, stats.balanced_accuracy_test, stats.auc_test),
+        lambda a, b: stats.equivalence_test(a, b, margin=0.1),
+        lambda a, b: stats.paired_t_test(
+            a, a[::-1].to_numpy(), clusters=b.add(b.index.to_series())[b.index]
+        ),
+        lambda a, b: stats.seed_test([a] * 3, pd.DataFrame([b] * 3)),
+    ],
+)
+def test_series_with_different_indexes_are_refused(test):
+    a, b = map(pd.Series, np.random.default_rng(0).integers(2, size=(2, 200)))
+    shuffled = b.sample(frac=1, random_state=0)
+    with pytest.raises(InputError, match=r"different indexes.* b\.loc\[a\.index\]"):
+        test(a, shuffled)
+    assert repr(test(a, shuffled.loc[a.index])) == repr(test(a, b))

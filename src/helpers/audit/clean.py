@@ -1,11 +1,10 @@
 """Mend a data set: take phrases out, split it with no leak, and find the hard test rows."""
 
-import json
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,21 +12,22 @@ from scipy.optimize import linprog
 
 from helpers.audit import inputs, steps, summary
 from helpers.audit.inputs import Source
+from helpers.audit.mending import Mender, all_texts, reread
+from helpers.audit.removal import Removal
 from helpers.audit.result import Audit
 from helpers.audit.run import audit_data
-from helpers.audit.sample import progress
-from helpers.audit.split import draw
-from helpers.bias.cues import Phrases
-from helpers.data.files import Choices, Labelled, find_column
-from helpers.data.files.cells import PLAIN_NUMBER, as_text
-from helpers.data.files.choices import joined
-from helpers.data.files.report import listing, row_listing
-from helpers.disk import check_output, exists, write_atomically
+from helpers.data.files import Choices, Labelled
+from helpers.data.files.report import listing
+from helpers.data.files.writing import Changes, Original, with_changes
+from helpers.data.split import LEFT_OUT, Split, split
+from helpers.disk import check_output, exists, write_together
 from helpers.errors import InputError
 from helpers.text.stopwords import load_stop_words
 
-FILES = ("train.csv", "test.csv", "test_hard.csv")
+STEMS, LEFT_OUT_FILE = ("train", "test", "test_hard"), "left_out.csv"
 _READING = ("text", "label", "context", "options", "answers", "encoding")
+_COPIED = "it has a copy or a near-copy on the other side of the split"
+_TIED = "it shares a group, a context, its options or its two texts with the other side"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +37,9 @@ class Cleaned:
     Attributes
     ----------
     train, test, test_hard : DataFrame
-        With the input's own columns and row numbers.
+        With the input's own columns, cells and row numbers.
+    left_out : DataFrame
+        The `source` (``data`` or ``test``), the `row` and the `reason` of every other row.
     before, after, hard : Audit
         Of the input; of `train` and `test`; and of `train` and `test_hard`, unless that is empty.
     notes : list of str
@@ -47,6 +49,7 @@ class Cleaned:
     train: pd.DataFrame
     test: pd.DataFrame
     test_hard: pd.DataFrame
+    left_out: pd.DataFrame
     before: Audit
     after: Audit
     hard: Audit | None
@@ -59,11 +62,30 @@ class Cleaned:
         return f"{summary.compare(reports, self.notes)}\n\n{steps.write_steps(self.steps)}"
 
 
+class _Side(NamedTuple):
+    """Some rows of one input: as they now read, as they were saved, and what changed between."""
+
+    data: Labelled
+    original: Original
+    changes: Changes
+    rows: list[int]
+
+    def table(self) -> pd.DataFrame:
+        return with_changes(self.original.cells.loc[self.rows], self.changes)
+
+    def to_audit(self, like: Labelled) -> pd.DataFrame:
+        assert self.data.source is not None
+        names = {self.data.text_column: like.text_column, self.data.label_column: like.label_column}
+        return self.data.source.loc[self.rows].rename(columns=names)
+
+
 def clean_data(
     data: Source,
     *,
     out: str | os.PathLike[str] | None = None,
     remove: str | Iterable[str] = (),
+    remove_pattern: str | Iterable[str] = (),
+    overwrite: bool = False,
     test: Source | None = None,
     **options: Any,
 ) -> Cleaned:
@@ -74,9 +96,14 @@ def clean_data(
     data, test
         As in `audit_data`. With `test`, it is the training rows that give way.
     out : path, optional
-        A folder in which to write train.csv, test.csv and test_hard.csv.
+        A folder in which to write train, test and test_hard, in the input's own format, and
+        left_out.csv.
     remove : str or iterable of str
-        Phrases to take out of every text, whatever their capitals and punctuation.
+        Phrases to take out of every text, whatever their capitals and spacing.
+    remove_pattern : str or iterable of str
+        Regular expressions whose matches to take out. ``^`` and ``$`` are the ends of a line.
+    overwrite : bool
+        Replace any earlier output in `out`.
     **options
         Those of `audit_data` that are not about models.
 
@@ -92,128 +119,154 @@ def clean_data(
     >>> cleaned.before.flagged[0], cleaned.after.flagged, len(cleaned.test)
     ('phrase', (), 60)
     """
-    phrases, group = Phrases(inputs.names(remove)), options.get("group")
-    stop_words, encoding = options.get("stop_words", "english"), options.get("encoding")
-    if out is not None:
-        out = _check_folder(out, data, test, options.get("word_list"), stop_words)
+    sources = {"data": data} if test is None else {"data": data, "test": test}
+    patterns = list(map(Removal.of_pattern, inputs.names(remove_pattern)))
+    read_from = (data, test, options.get("word_list"), options.get("stop_words"))
+    folder = Path() if out is None else _check_folder(out, read_from)
+    parts = _read(sources, options)
+    originals = [
+        inputs.original(source, part, options.get("encoding"))
+        for source, part in zip(sources.values(), parts, strict=True)
+    ]
+    suffixes = (originals[0].suffix, originals[-1].suffix, originals[-1].suffix)
+    names = [stem + suffix for stem, suffix in zip(STEMS, suffixes, strict=True)]
+    earlier = [] if out is None else _earlier_output(folder, names, read_from, overwrite)
+
+    mender = Mender([*patterns, *_phrases(inputs.names(remove), parts)])
+    mended = [
+        reread(part, mender.changes(part, original.cells, source))
+        for source, part, original in zip(sources, parts, originals, strict=True)
+    ]
+    notes, parts = list(mender.account()), [part for part, _ in mended]
     before = audit_data(data, test=test, **options)
-    keep = [*inputs.names(options.get("metadata", ())), *([group] if group else [])]
-    how = {key: before.options[key] for key in _READING} | {"keep": keep}
-    parts = [inputs.read(data, None, options.get("data_dir"), **how)]
-    if test is not None:
-        parts.append(inputs.read(test, parts[0], options.get("data_dir"), **how))
-    names = _names(parts[0]) | {"stop_words": before.options["stop_words"]}
-    notes = _count(phrases, [row for part in parts for row in _texts(part).to_numpy()])
-    parts = [_mended(part, phrases, notes) for part in parts]
-    stop_list = load_stop_words(names["stop_words"], encoding=encoding)
-    seed = before.options["seed"]
-    sample = draw(parts[0], parts[1] if test is not None else None, group, stop_list, seed)
+    found = _split(parts, before.options)
     train, held = (
-        _table(part, sample.rows.index[side], like=parts[0])
-        for part, side in ((parts[0], sample.training), (parts[-1], sample.testing))
+        _Side(parts[at], originals[at], mended[at][1], sorted(found.kin.rows.index[chosen]))
+        for at, chosen in ((0, found.sides == "train"), (-1, found.sides == "test"))
     )
-    if crossing := len(sample.gold) - len(train) - len(held):
-        notes.append(
-            f"Rows left out for sharing a text or a group with the other side: {crossing:,}."
-        )
-    notes += sample.warnings
-    del sample, parts
+    left_out, warnings = _left_out(parts, found), found.warnings
+    del found
 
-    after = audit_data(train, test=held, **options | names)
-    hard = held.loc[sorted(_hard_rows(after.leads))]
-    if hard.empty:
-        notes.append(
-            "The hard test set is empty: the probes are right too often for any rows to leave "
-            "them at chance. Remove what they see first."
-        )
-    audit = None if hard.empty else audit_data(train, test=hard, **options | names)
-    notes.append(f"Rows: {len(train):,} to train on, {len(held):,} to test, {len(hard):,} hard.")
-    paths = [Path(out or "") / name for name in FILES]
+    again = options | _columns(parts[0]) | {"stop_words": before.options["stop_words"]}
+    after = audit_data(train.to_audit(parts[0]), test=held.to_audit(parts[0]), **again)
+    hard = held._replace(rows=sorted(_hard_rows(after.leads)))
+    of_hard = None
+    if hard.rows:
+        of_hard = audit_data(train.to_audit(parts[0]), test=hard.to_audit(parts[0]), **again)
+    sides = (train, held, hard)
+    notes += [*warnings, *_account(*sides, left_out)]
     if out is not None:
-        for path, table in zip(paths, (train, held, hard), strict=True):
-            write_atomically(path, table.to_csv(index=False).encode(errors="replace"))
-        notes += [f"Wrote {', '.join(FILES)} in {out}.", *_formulas(train), *_formulas(held)][:2]
-    again = after.options | {"data": paths[0], "test": paths[1], "encoding": None}
-    advice = steps.plan_after_cleaning(after.to_dict(), again, paths[1 if hard.empty else 2])
-    return Cleaned(train, held, hard, before, after, audit, notes, advice)
+        files = {n: s.original.save(s.rows, s.changes) for n, s in zip(names, sides, strict=True)}
+        files[LEFT_OUT_FILE] = left_out.to_csv(index=False).encode()
+        write_together(folder, files, earlier)
+        notes.append(f"Wrote {', '.join(files)} in {folder}.")
+    advice = _advice(after, data, parts, [folder / name for name in names], bool(hard.rows))
+    tables = train.table(), held.table(), hard.table()
+    return Cleaned(*tables, left_out, before, after, of_hard, notes, advice)
 
 
-def _check_folder(out: str | os.PathLike[str], *sources: Any) -> Path:
+def _check_folder(out: str | os.PathLike[str], sources: Iterable[Any]) -> Path:
     if not os.fspath(out):
         raise InputError("--out needs the path of a folder.")
     folder = Path(out).expanduser()
-    for source in filter(exists, sources):
-        if folder.resolve().is_relative_to(Path(source).resolve()):
+    for source in filter(inputs.is_path, sources):
+        if folder.resolve().is_relative_to(Path(source).expanduser().resolve()):
             raise InputError(f"The output {folder} would be inside an input. Choose another.")
-    for name in FILES:
-        check_output(folder / name, inputs.files_read(*sources))
     return folder
 
 
-def _count(phrases: Phrases, rows: list[Iterable[str]]) -> list[str]:
-    notes = []
-    for phrase in phrases.phrases:
-        alone = Phrases(phrase)
-        if not (count := sum(any(any(alone.spans(text)) for text in row) for row in rows)):
-            raise InputError(
-                f"No text holds the phrase {listing([phrase])}, so it cannot be removed."
-            )
-        notes.append(f"Rows from which {listing([phrase])} was removed: {count:,}.")
-    return notes
+def _earlier_output(
+    folder: Path, names: list[str], sources: Iterable[Any], overwrite: bool
+) -> list[Path]:
+    """Find the files to be replaced: those of these names, and a whole set in another format."""
+    endings = [path.name.removeprefix(STEMS[2]) for path in folder.glob(f"{STEMS[2]}.*")]
+    sets = ([stem + ending for stem in STEMS] for ending in endings)
+    others = [name for one in sets if all(exists(folder / n) for n in one) for name in one]
+    paths = [folder / name for name in dict.fromkeys([*names, LEFT_OUT_FILE, *others])]
+    for path in paths:
+        check_output(path, inputs.files_read(*sources))
+    earlier = list(filter(exists, paths))
+    if earlier and not overwrite:
+        raise InputError(
+            f"{folder} already holds {listing(path.name for path in earlier)}. Choose another "
+            "folder, or replace them with --overwrite."
+        )
+    return earlier
 
 
-def _names(data: Labelled) -> dict[str, Any]:
-    """Give the options that read the mended files as the input was read."""
+def _read(sources: Mapping[str, Source], options: Mapping[str, Any]) -> list[Labelled]:
+    how: dict[str, Any] = {key: options.get(key) for key in _READING}
+    how["context"] = inputs.names(how["context"] or ())
+    how["keep"] = inputs.names(options.get("metadata", ()))
+    how["keep"] += filter(None, [options.get("group")])
+    parts: list[Labelled] = []
+    for source in sources.values():
+        parts.append(inputs.read(source, next(iter(parts), None), options.get("data_dir"), **how))
+    return parts
+
+
+def _phrases(phrases: list[str], parts: list[Labelled]) -> list[Removal]:
+    """The longest goes first, since it may hold a shorter one."""
+    texts = [text for part in parts for text in all_texts(part)] if phrases else []
+    return [Removal.of_phrase(one, texts) for one in sorted(phrases, key=len, reverse=True)]
+
+
+def _split(parts: list[Labelled], options: Mapping[str, Any]) -> Split:
+    return split(
+        parts[0],
+        test=parts[1] if len(parts) > 1 else None,
+        group=options["group"],
+        stop_words=load_stop_words(options["stop_words"], encoding=options["encoding"]),
+        seed=options["seed"],
+    )
+
+
+def _columns(data: Labelled) -> dict[str, Any]:
+    """Give the options that read the mended rows as the input was read."""
     names: dict[str, Any] = {"label": data.label_column or None, "context": list(data.contexts)}
     if isinstance(data, Choices):
         return names | {"text": None, "options": data.option_columns, "answers": data.answers}
     return names | {"text": data.text_column}
 
 
-def _texts(data: Labelled) -> pd.DataFrame:
-    """Put the contexts beside the text, or the options."""
-    own = data.options if isinstance(data, Choices) else data.rows[["text"]]
-    return pd.concat([own, data.contexts], axis=1, keys=["own", "context"])
+def _left_out(parts: list[Labelled], found: Split) -> pd.DataFrame:
+    rows = [
+        (source, number, reason)
+        for source, part in zip(("data", "test"), parts, strict=False)
+        for reason, numbers in part.dropped.items()
+        for number in numbers
+    ]
+    crossing = found.sides == LEFT_OUT
+    copied = np.isin(found.copies[crossing], found.copies[found.kin.from_test])
+    for number, is_copy in zip(found.kin.rows.index[crossing], copied, strict=True):
+        rows.append(("data", number, _COPIED if is_copy else _TIED))
+    return pd.DataFrame(sorted(rows), columns=["source", "row", "reason"])
 
 
-def _mended(data: Labelled, phrases: Phrases, notes: list[str]) -> Labelled:
-    """Take the phrases out of the texts. A text that holds none stays exactly as it was."""
-    assert data.source is not None
-    old, source = _texts(data), data.source.copy()
-    new = old.apply(lambda texts: phrases.remove(progress(texts.array, "Removing")))
-    own, changed = new["own"], new != old
-    # A wrong option that was only the phrase can go, so long as there is still a choice.
-    places = own.columns.get_indexer(data.rows["label"]) if isinstance(data, Choices) else 0
-    needed = own.to_numpy()[np.arange(len(own)), places]
-    spent = (needed == "") | ((own != "").sum(axis=1) < min(2, own.shape[1]))
-    if len(emptied := old.index[spent]):
-        notes.append(f"Left out, since nothing else was in the text: {row_listing(emptied)}.")
-    columns = inputs.option_columns(data) or (data.text_column,)
-    edited = [(find_column(source, name), ("context", name)) for name in data.contexts]
-    if len(columns) == own.shape[1]:
-        edited += zip(columns, new.columns, strict=False)
-    else:  # one column of lists
-        lists = (np.trim_zeros(list(row), "b") for row in own.to_numpy())
-        source[columns[0]] = [json.dumps(one, ensure_ascii=False) for one in lists]
-    for column, part in edited:
-        source[column] = source[column].astype(object).mask(changed[part], new[part])
-    if isinstance(data, Choices):
-        if data.answers == "text":
-            source[data.label_column] = needed
-        data = replace(data, options=own.drop(emptied))
-    rows = data.rows.assign(text=joined(own)).drop(emptied)
-    contexts = new.drop(emptied).get("context", data.contexts)
-    return replace(data, rows=rows, source=source, contexts=contexts)
+def _account(train: _Side, test: _Side, hard: _Side, left_out: pd.DataFrame) -> Iterable[str]:
+    for reason, count in left_out["reason"].value_counts().items():
+        yield f"Rows left out ({reason}): {count:,}."
+    if not hard.rows:
+        yield (
+            "The hard test set is empty: the probes are right too often for any rows to leave "
+            "them at chance. Remove what they see first."
+        )
+    sizes = [len(side.rows) for side in (train, test, hard)]
+    yield "Rows: {:,} to train on, {:,} to test, {:,} hard.".format(*sizes)
 
 
-def _table(data: Labelled, rows: pd.Index, like: Labelled) -> pd.DataFrame:
-    assert data.source is not None
-    table = data.source.loc[data.source.index.isin(rows)].copy(deep=False)
-    for name in table.columns[table.dtypes == "object"]:  # such as lists, from JSON
-        table[name] = [cell if isinstance(cell, str) else as_text(cell) for cell in table[name]]
-    return table.rename(
-        columns={data.text_column: like.text_column, data.label_column: like.label_column}
-    )
+def _advice(
+    after: Audit, data: Source, parts: list[Labelled], paths: list[Path], has_hard: bool
+) -> steps.Steps:
+    """Say what to run on the written files. A column with two names is guessed, as it was."""
+    options = after.options | {"data": paths[0], "test": paths[1]}
+    for role, name in (("text", "text_column"), ("label", "label_column")):
+        if getattr(parts[0], name) != getattr(parts[-1], name):
+            options[role] = None
+    if not (inputs.is_path(data) and Path(data).expanduser().is_file()):
+        options["encoding"] = None
+    hard = paths[2 if has_hard else 1]
+    return steps.plan_after_cleaning(after.to_dict(), options, hard, after.removals)
 
 
 def _hard_rows(leads: pd.DataFrame) -> pd.Index:
@@ -234,13 +287,3 @@ def _hard_rows(leads: pd.DataFrame) -> pd.Index:
     chosen = pd.Series(kind).groupby(kind).cumcount().to_numpy() < kept.round()[kind]
     enough = np.bincount(gold[chosen], minlength=len(classes)).min() >= 2
     return leads.index.get_level_values(0)[chosen & enough]
-
-
-def _formulas(table: pd.DataFrame) -> list[str]:
-    cells = (cell for name in table for cell in (name, *table[name]) if isinstance(cell, str))
-    if not any(c.startswith(tuple("=+-@")) and not PLAIN_NUMBER.fullmatch(c) for c in cells):
-        return []
-    return [
-        "Warning: some cells begin with =, +, - or @. They are written unchanged, for programs to "
-        "read, and a spreadsheet would run them as formulas: import the columns as text."
-    ]

@@ -5,17 +5,22 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import pandas as pd
 
 from helpers.data.catalogue import CATALOGUE, about, refuse_hidden_labels
 from helpers.data.corpora import load_corpus
 from helpers.data.files import Choices, Labelled, read_choices, read_labelled
+from helpers.data.files.binary import class_names
 from helpers.data.files.cells import as_text
+from helpers.data.files.labelled import CLASS_NAMES, numbered
+from helpers.data.files.labels import Numbered
+from helpers.data.files.table import open_original
+from helpers.data.files.writing import Original, json_lines
 from helpers.data.sources import Folder, mirror_folder, read_split
 from helpers.data.tasks import as_questions
-from helpers.disk import consulted, exists, files_under
+from helpers.disk import consulted, exists, files_under, short_names
 from helpers.errors import InputError
 from helpers.text.stopwords import StopList, read_list_file
 from helpers.text.words import tokenise
@@ -69,6 +74,29 @@ def _read(
     return read_labelled(source, text=text, context=context, like=like, all_columns=True, **how)
 
 
+def is_path(source: object) -> TypeGuard[str | os.PathLike[str]]:
+    """Say whether a source names a file or a folder."""
+    return isinstance(source, str | os.PathLike) and exists(os.path.expanduser(source))  # noqa: PTH111
+
+
+def original(source: Source, data: Labelled, encoding: str | None) -> Original:
+    """Give a way to write rows of `data`: a file's own format, or else JSON Lines."""
+    if is_path(source):
+        return open_original(source, encoding)
+    if isinstance(source, pd.DataFrame):
+        cells = numbered(source)
+        if any(source.index.names) or not pd.api.types.is_integer_dtype(source.index):
+            ids = source.index.to_frame().set_axis(cells.index)  # they are not row numbers
+            ids.columns = [name or "index" for name in source.index.names]
+            cells = numbered(
+                pd.concat([ids.drop(columns=cells.columns, errors="ignore"), cells], axis=1)
+            )
+        return json_lines.from_frame(cells)
+    assert data.source is not None
+    named = {data.label_column: data.rows["label"]} if isinstance(data.classes, Numbered) else {}
+    return json_lines.from_frame(data.source.assign(**named))
+
+
 def option_columns(data: Labelled) -> tuple[str, ...] | None:
     """Name the columns of options, if the rows are questions."""
     return data.option_columns if isinstance(data, Choices) else None
@@ -98,13 +126,15 @@ def _fetch(name: str, split: str, data_dir: Folder) -> pd.DataFrame | None:
     match = _HUB_ID.fullmatch(name)
     if not match or _FILE_ENDING.search(name) or exists(match[2]):
         return None
-    rows = read_split(match[1], match[3], split, mirror_folder(data_dir))
+    table = read_split(match[1], match[3], split, mirror_folder(data_dir))
+    rows = table.to_pandas(integer_object_nulls=True)
+    rows.attrs[CLASS_NAMES] = class_names(table.schema)
     # The hub numbers classes from 0, and gives -1 to a row whose label is withheld.
     if "label" in rows and pd.api.types.is_integer_dtype(labels := rows["label"]):
         if (labels == -1).all():
             refuse_hidden_labels(labels, f"The {split} split of {name}")
         if (labels == 0).any():
-            rows = rows.assign(label=labels.mask(labels == -1))
+            rows = rows.assign(label=labels.astype("Int64").mask(labels == -1))
     return rows
 
 
@@ -132,9 +162,8 @@ def read_word_list(source: StopList, encoding: str | None) -> list[str]:
 
 def files_read(*sources: object) -> Iterator[Path]:
     """List the files behind some options, so that no output replaces one."""
-    for source in sources:
-        if isinstance(source, str | os.PathLike) and exists(path := os.path.expanduser(source)):  # noqa: PTH111
-            yield from files_under(Path(path))
+    for source in filter(is_path, sources):
+        yield from files_under(Path(source).expanduser())
 
 
 def as_option(given: StopList | None, entries: Iterable[str]) -> Any:
@@ -146,6 +175,8 @@ def as_option(given: StopList | None, entries: Iterable[str]) -> Any:
 def as_typed(options: Mapping[str, Any], *, portable: bool) -> list[str]:
     """Write options as on a command line. If `portable`, a full path loses its folders."""
     words = []
+    paths = (value for value in options.values() if exists(value))
+    short = short_names(map(str, paths)) if portable else {}
     for name, given in options.items():
         if name == "options" and not isinstance(given, str | None):
             given = ",".join(map(str, given))
@@ -153,8 +184,8 @@ def as_typed(options: Mapping[str, Any], *, portable: bool) -> list[str]:
         for value in [] if name in _DEFAULTS and given == _DEFAULTS[name] else values:
             if isinstance(value, pd.DataFrame):
                 value = f"{name}.csv"
-            elif portable and exists(value) and Path(value).is_absolute():
-                value = Path(value).name
+            elif str(value) in short and Path(value).is_absolute():
+                value = short[str(value)]
             flag, value = "--" + name.replace("_", "-"), as_text(str(value))
             if name == "data":
                 words.append("./" * value.startswith("-") + value)

@@ -46,6 +46,12 @@ def read_columns(
         if (models[name] == NONE).all():
             raise InputError(f"The predictions column {name!r} is empty.")
         if are_probabilities(values, data.classes):
+            if values.min() >= 0.5:
+                raise InputError(
+                    f"No number in {name!r} is below 0.5, so they may be a model's confidence in "
+                    "whichever class it chose, and not the probability of "
+                    f"{data.classes[1]!r}. Give its predicted labels instead."
+                )
             notes.append(f"Read {name!r} as the probability of {data.classes[1]!r}, cut at 0.5.")
         if missing := int((numbers == NONE).sum()):
             notes.append(f"Rows with no prediction in {name!r}, left out for it: {missing:,}.")

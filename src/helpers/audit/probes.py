@@ -57,14 +57,16 @@ class Column(Cue):
             return pd.Series(dtype=float)
         found = list(filter(None, map(_DAY_AND_MONTH.match, plain)))
         day_first, month_first = (any(int(one[at]) > 12 for one in found) for at in (1, 3))
+
+        def read(day_first: bool) -> pd.Series:
+            options: dict[str, Any] = {"format": "mixed", "errors": "coerce", "utc": True}
+            return pd.to_datetime(spelt, dayfirst=day_first, **options).take(codes)
+
         if found and day_first == month_first:
-            day_first = found[0][2] == "."
-            self.doubt = (
-                f"could be day-first or month-first, and were read as "
-                f"{'day' if day_first else 'month'}-first. Write them as 2021-03-01 to be sure"
-            )
-        dates = pd.to_datetime(spelt, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-        return dates.take(codes)
+            day_first = found[0][2] == "."  # as in 1.3.2021, which no one writes month first
+            if not day_first and not read(True).rank().equals(read(False).rank()):
+                self.doubt = "could be day-first or month-first. Write them as 2021-03-01"
+        return read(day_first)
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
         ranked = [] if self.reading == "categories" else [trend(self.order)]

@@ -41,6 +41,7 @@ class Audit:
         self._report = _plain(report)
         self.rows, self.leads = pd.DataFrame(), pd.DataFrame()
         self.options: dict[str, Any] = {}  # those that a command needs, to repeat this audit
+        self.removals: list[str] = []  # a flagged phrase, as the texts spell it
         self.steps = steps.next_steps(self._report)
 
     def __repr__(self) -> str:
@@ -49,10 +50,6 @@ class Audit:
     def to_dict(self) -> dict[str, Any]:
         """Return every figure, as plain values that JSON can hold."""
         return json.loads(json.dumps(self._report, allow_nan=False))
-
-    def warn(self, text: str) -> None:
-        """Put a warning before the others."""
-        self._report["warnings"].insert(0, text)
 
     @property
     def classes(self) -> tuple[str, ...]:

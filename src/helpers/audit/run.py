@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,12 @@ import pyarrow as pa
 from helpers import stats
 from helpers.audit import cautions, inputs, probes, steps, use
 from helpers.audit import predictions as predicted
+from helpers.audit.draw import draw
 from helpers.audit.inputs import Source
 from helpers.audit.phrases import find_phrases, measure_in_options
+from helpers.audit.removal import spellings
 from helpers.audit.result import Audit, extremes, outline, row_table
 from helpers.audit.sample import Sample, Standard, progress
-from helpers.audit.split import draw
 from helpers.bias.choices import example_cues
 from helpers.bias.cues import Cue, Phrases, Scores, standard_cues
 from helpers.data.files import Labelled
@@ -264,9 +265,10 @@ def audit_data(
     typed |= {"word_list": inputs.as_option(word_list, own), "allow": allow, **asdict(standard)}
     typed |= {"stop_words": inputs.as_option(stop_words, stop_list), "data_dir": data_dir}
     extras = [option for _, option in unasked if option]
-    audit = Audit(report | {"next": steps.plan(report, typed, columns, extras, portable=True)})
-    audit.options = typed
-    audit.steps = steps.plan(report, typed, columns, extras, portable=False)
+    removals = spellings(best[0], sample.parts.texts) if best and phrase in suspects else []
+    plan = partial(steps.plan, report, typed, columns, extras, removals=removals)
+    audit = Audit(report | {"next": plan(portable=True)})
+    audit.options, audit.steps, audit.removals = typed, plan(portable=False), removals
     audit.rows = table.sort_values(["source", "row"]).drop(columns=["source"] * (held is None))
     audit.rows["copy_group"] = pd.factorize(audit.rows["copy_group"])[0] + 1
     audit.leads = _leads(sample, scores | {"(together)": joint})
@@ -308,7 +310,7 @@ def _cues(
         column = cues[_free(name, cues, " (column)")] = probes.Column(sample.rows[name])
         remarks["notes"].append(f"Probed the column {name!r} as {column.reading}.")
         if column.doubt:
-            remarks["warnings"].append(f"The dates in {name!r} {column.doubt}.")
+            raise InputError(f"The dates in {name!r} {column.doubt}.")
     phrase = _free("phrase", cues, " (text)")
     cues[phrase] = Phrases([best] if best else [])
     return cues, phrase, remarks

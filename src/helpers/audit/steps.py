@@ -18,8 +18,12 @@ def plan(
     extras: Sequence[Mapping[str, str]] = (),
     *,
     portable: bool = True,
+    removals: Sequence[str] = (),
 ) -> Steps:
-    """Say what to do next. Each command repeats the audit's `options`; `extras` add to them."""
+    """Say what to do next. Each command repeats the audit's `options`; `extras` add to them.
+
+    `removals` spell a flagged phrase as the texts do.
+    """
     stem = Path(report["data"]["name"] or "data").stem.lstrip("-")
     flagged = {name: one for name, one in report["probes"].items() if one["flagged"]}
     phrases = [one["text"] for one in flagged.values() if "text" in one]
@@ -36,7 +40,7 @@ def plan(
     if flagged or copied:
         why = "a split with no copies across it, and a hard test set."
         why = f"Take the phrase out, and write {why}" if phrases else f"Write {why}"
-        steps.append(step(why, "clean", remove=phrases, out=f"{stem}-clean"))
+        steps.append(step(why, "clean", remove=list(removals) or phrases, out=f"{stem}-clean"))
     if phrases:
         steps.append(
             step("Or, if the phrase belongs to the task, allow it.", "audit", allow=phrases)
@@ -59,17 +63,19 @@ def plan(
     return steps
 
 
-def plan_after_cleaning(report: Report, options: Mapping[str, Any], hard: Path) -> Steps:
+def plan_after_cleaning(
+    report: Report, options: Mapping[str, Any], hard: Path, removals: Sequence[str]
+) -> Steps:
     """Say how to read what is left in the mended files, and how to check a retrained model."""
     mended = {**report, "data": {"name": hard.parent.name or "data"}}
-    rows, *others = plan(mended, options, portable=False)
+    rows, *others = plan(mended, options, portable=False, removals=removals)
     check = as_typed({**options, "test": hard, "predictions": "model"}, portable=False)
     retrain = {
         "why": f"Train on {options['data']}. Add your model's predictions to {hard} as the column "
         "'model', and see how it does there.",
         "command": shlex.join(["stopword-bias", "audit", *check]),
     }
-    return [*(step for step in others if " --remove " in step["command"]), rows, retrain]
+    return [*(step for step in others if " --remove" in step["command"]), rows, retrain]
 
 
 def next_steps(report: Report) -> Steps:

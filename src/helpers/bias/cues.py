@@ -239,16 +239,22 @@ class Phrases(Editable):
         while spans := list(self.spans(text)):  # a deletion can bring a phrase's words together
             text = unicodedata.normalize("NFC", text)
             for _, start, end in reversed(spans):
-                text = _close_up(text[:start], text[end:])
+                text = _close_up(text, start, end)
         return text
 
 
-def _close_up(before: str, after: str) -> str:
-    kept = before.rstrip(string.whitespace + "-–—([{<#@*|~（【")
-    if not (kept[-1:].isalnum() and before[len(kept) :].strip() == ""):  # it stood by itself
-        after = after.lstrip(".!:,;)]}>*|~。！，）】")
-    gap = " " * (after[:1].isalnum() and kept != before)
-    return (kept + gap + after).strip()
+def own_marks(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widen a phrase's span to any dashes, brackets or full stop of its own."""
+    kept = text[:start].rstrip(string.whitespace + "-–—([{<#@*|~（【")
+    if kept[-1:].isalnum() and text[len(kept) : start].strip() == "":  # it is part of a sentence
+        return len(kept), end
+    return len(kept), len(text) - len(text[end:].lstrip(".!:,;)]}>*|~。！，）】"))
+
+
+def _close_up(text: str, start: int, end: int) -> str:
+    first, last = own_marks(text, start, end)
+    gap = " " * (text[last : last + 1].isalnum() and first != start)
+    return (text[:first] + gap + text[last:]).strip()
 
 
 def _insert(text: str, phrase: str, place: float) -> str:

@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from helpers.bias.cues import Cue, StopWords
 from helpers.errors import InputError
+from helpers.stats import checks
 from helpers.text.stopwords import StopList
 from helpers.text.tokens import Tokens
 
@@ -47,6 +48,7 @@ def example_weights(
     return weights / weights.mean()
 
 
+@checks.by_position
 def within_class_slope(logits: ArrayLike, feature: ArrayLike, labels: ArrayLike) -> float:
     """Find how far a model's logit moves with a feature, among examples of one class.
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.errors import InputError
+from helpers.stats import checks
 
 Floats = NDArray[np.float64]
 _BAND_POINTS = 200
@@ -79,6 +80,7 @@ class RetentionCurve:
         return quantile((1 - confidence) / 2), quantile((1 + confidence) / 2)
 
 
+@checks.by_position
 def retention_curve(scores: ArrayLike, positives: ArrayLike) -> RetentionCurve:
     """Compute the retention curve of a score.
 

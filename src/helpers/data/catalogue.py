@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.data import counterfactual, tasks
+from helpers.data.rows import cut
 from helpers.data.sources import pinned_file, read_split, starter_rows
-from helpers.data.splits import cut
 from helpers.disk import DATA_VARIABLE
 from helpers.errors import InputError, Unavailable
 
@@ -56,6 +56,8 @@ class Entry:
         Its rows are the options of questions: see `helpers.data.tasks`.
     language : str
         The name of its stop-word list.
+    has_copies : bool
+        It is a user's file, in which different rows had to be kept on one side of the split.
     """
 
     read: Callable[[str, Path | None], pd.DataFrame]
@@ -68,17 +70,23 @@ class Entry:
     contexts: tuple[str, ...] = ()
     choices: bool = False
     language: str = "english"
+    has_copies: bool = False
 
     @property
     def has_validation(self) -> bool:
         """Whether it has rows to tune on that are neither trained nor tested on."""
         return "validation" in self.splits and not self.tests_on_validation
 
+    @property
+    def distinct_splits(self) -> list[str]:
+        """The splits that together hold each row once."""
+        return [name for name in self.splits if name != "validation" or self.has_validation]
+
 
 def _hub(
     hub_id: str, config: str | None, split: str, mirror: Path | None, **columns: str
 ) -> pd.DataFrame:
-    raw, columns = read_split(hub_id, config, split, mirror), {"text": "text"} | columns
+    raw, columns = read_split(hub_id, config, split, mirror).to_pandas(), {"text": "text"} | columns
     where = f"The {split} split of {hub_id}"
     if missing := sorted({*columns.values(), "label"} - set(raw.columns)):
         raise InputError(f"{where} has no column {missing[0]!r}.")

@@ -1,6 +1,7 @@
 """Load a corpus: a named one, or a file or folder of the user's."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.data.catalogue import CATALOGUE, SPLITS, Entry
+from helpers.data.rows import balance, in_hash_order, turns
 from helpers.data.sources import Folder, mirror_folder
-from helpers.data.splits import balance, cut_by_class, in_hash_order
-from helpers.disk import consulted, content_hash, exists
+from helpers.disk import consulted, content_hash, exists, short_names
 from helpers.errors import InputError, unknown
 
 
@@ -22,12 +23,14 @@ class Corpus:
     name : str
     classes : tuple of str
         What the labels 0, 1, ... stand for.
+    has_copies : bool
+        Whether it is a file in which different rows had to be kept on one side of the split.
     """
 
     def __init__(
         self, name: str, entry: Entry, mirror: Path | None, balanced: frozenset[str]
     ) -> None:
-        self.name, self.classes = name, entry.classes
+        self.name, self.classes, self.has_copies = name, entry.classes, entry.has_copies
         self._entry, self._mirror, self._balanced = entry, mirror, balanced
         self._rows: dict[str, pd.DataFrame] = {}
 
@@ -76,7 +79,7 @@ def load_corpus(
         ``imdb``, ``rt``, ``twitter``, ``sst``, ``yelp`` or ``boolq``; ``starter`` or
         ``starter-rt``, which need no network; one of the pairs, questions or learners' sentences
         that the manual lists; or a file or folder of your own, which is split 70/10/20
-        within each class.
+        within each class, with copies and near-copies on one side.
     data_dir : path, optional
         A mirror folder to read instead of the hub. The default is ``STOPWORD_BIAS_DATA``.
     balanced : bool or iterable of str
@@ -108,6 +111,13 @@ def corpus_label(name: str) -> str:
     return Path(name).name
 
 
+def corpus_labels(names: Iterable[str]) -> dict[str, str]:
+    """Name several corpora for a reader, with enough of their paths to tell them apart."""
+    full = {name: check_corpus(name) for name in names}
+    short = short_names(full.values())
+    return {name: short[path] for name, path in full.items()}
+
+
 def check_corpus(name: str | os.PathLike[str]) -> str:
     """Return a corpus's name in the catalogue, or its absolute path. Refuse anything else."""
     if isinstance(name, str) and name.lower() in CATALOGUE:
@@ -123,15 +133,15 @@ def check_corpus(name: str | os.PathLike[str]) -> str:
 @lru_cache(maxsize=4)
 def _own_entry(path: Path, _version: str) -> Entry:
     from helpers.data.files import read_labelled
+    from helpers.data.files.table import naming
+    from helpers.data.split import THREE_WAYS, split
 
-    found = read_labelled(path)
-    number = {label: index for index, label in enumerate(found.classes)}
-    rows = found.rows[["text"]].assign(label=found.rows["label"].map(number))
-    parts = dict(zip(SPLITS, cut_by_class(rows, [0.7, 0.8]), strict=True))
-    for split, part in parts.items():
-        if absent := set(number.values()) - set(part["label"]):
-            raise InputError(
-                f"{path.name} has too few distinct texts of class {found.classes[min(absent)]!r} "
-                f"to fill a {split} split. Each class needs at least 10."
-            )
-    return Entry(lambda split, _: parts[split], classes=found.classes)
+    data = read_labelled(path)
+    rows = data.rows.assign(label=pd.Index(data.classes).get_indexer(data.rows["label"]))
+    with naming(path):
+        found = split(data, THREE_WAYS, order=turns(rows))
+    for warning in found.warnings:
+        warnings.warn(f"{path.name}: {warning}", stacklevel=3)
+    rows = rows.loc[found.kin.rows.index]
+    has_copies = len(set(found.copies)) < len(rows.drop_duplicates())
+    return Entry(lambda side, _: rows[found.sides == side], data.classes, has_copies=has_copies)

@@ -9,6 +9,8 @@ from http.client import HTTPException
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from helpers.disk import DATA_VARIABLE, consulted, user_folder, write_atomically
 from helpers.errors import InputError, Unavailable
@@ -26,13 +28,13 @@ def mirror_folder(data_dir: Folder) -> Path | None:
     return Path(given).expanduser().absolute() if given else None
 
 
-def read_split(hub_id: str, config: str | None, split: str, mirror: Path | None) -> pd.DataFrame:
+def read_split(hub_id: str, config: str | None, split: str, mirror: Path | None) -> pa.Table:
     """Read one split of a hub data set: from the mirror when there is one, else from the hub."""
     if mirror is None:
         return _from_hub(hub_id, config, split)
     path = _in_mirror(mirror, f"{hub_id}/{split}.parquet")
     try:
-        return pd.read_parquet(path)
+        return pq.read_table(path)
     except (OSError, ValueError) as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
 
@@ -48,13 +50,14 @@ def _in_mirror(mirror: Path, name: str) -> Path:
     return mirror / name
 
 
-def _from_hub(hub_id: str, config: str | None, split: str) -> pd.DataFrame:
+def _from_hub(hub_id: str, config: str | None, split: str) -> pa.Table:
     import datasets
 
     datasets.disable_progress_bars()
     datasets.logging.set_verbosity_error()
     try:
-        return datasets.load_dataset(hub_id, config, split=split).to_pandas()
+        found = datasets.load_dataset(hub_id, config, split=split)
+        return found.data.table.replace_schema_metadata(found.features.arrow_schema.metadata)
     except Exception as error:
         # The library wraps the hub's answer, such as a 429, in advice to check the connection.
         link: BaseException | None = error

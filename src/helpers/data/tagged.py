@@ -69,7 +69,7 @@ def read_tagged(path: Path, tags: Mapping[str, str] | None = None) -> list[Sente
 
 def _blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
     try:
-        lines = re.split(r"\r{0,2}\n|\r", decode(read_bytes(path)))
+        lines = re.split(r"\r{0,2}\n|\r", decode(read_bytes(path)).text)
     except (OSError, InputError) as error:
         raise InputError(f"Cannot read {path.name}: {error}") from error
     numbered = enumerate((line.strip() for line in lines), 1)

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.data.files.labels import label_cells, label_key, match_classes
+from helpers.data.files.labels import Numbered, label_key, match_classes, read_labels, spellings
 from helpers.data.files.report import Report, listing
 from helpers.errors import InputError
 
@@ -57,7 +57,8 @@ def load_model(
     **options
         See `Pretrained`.
     """
-    known, names = tuple(classes), _class_names(class_names or {}, tuple(classes))
+    known = classes if isinstance(classes, tuple) else tuple(classes)
+    names = _class_names(class_names or {}, known)
     if not _is_pretrained(source):
         if prompt is not None or class_names:
             raise InputError("A prompt or class names need a hub id, a folder or a pipeline.")
@@ -105,7 +106,7 @@ def _columns(context: Context | None) -> dict[str, list[str]]:
 
 
 def _class_names(given: ClassNames, classes: tuple[str, ...]) -> dict[str, list[str]]:
-    known, names = {label_key(name): name for name in classes}, dict[str, list[str]]()
+    known, names = spellings(classes), dict[str, list[str]]()
     for name, words in given.items():
         if (key := label_key(str(name))) not in known:
             raise InputError(f"There is no class {name!r} to name: they are {listing(classes)}.")
@@ -117,7 +118,7 @@ def _class_names(given: ClassNames, classes: tuple[str, ...]) -> dict[str, list[
 def match_names(
     own: list[str], classes: tuple[str, ...], given: dict[str, list[str]]
 ) -> dict[str, list[str]]:
-    """Find a classifier's own names for each class. LABEL_0 can only be a class called 0."""
+    """Find a classifier's own names for each class. LABEL_0 can only be a class numbered 0."""
     spelled = {label_key(name): name for name in own}
     wanted = {name: list(map(label_key, given.get(name, [name]))) for name in classes}
     if all(key in spelled for keys in wanted.values() for key in keys):
@@ -125,7 +126,7 @@ def match_names(
             return {name: [spelled[key] for key in keys] for name, keys in wanted.items()}
     elif not given:
         unnamed = all(re.fullmatch(r"label_\d+", key) for key in spelled)
-        if not unnamed or all(name.isdigit() for name in classes):
+        if not unnamed or isinstance(classes, Numbered) or all(name.isdigit() for name in classes):
             with suppress(InputError):
                 numbers = class_numbers(pd.Series(own), classes)
                 if sorted(numbers) == list(range(len(classes))):
@@ -156,7 +157,8 @@ def as_model(predict: Any, classes: Sequence[str]) -> Model:
     call = getattr(predict, "predict_proba", None) or getattr(predict, "predict", predict)
     if not callable(call):
         raise InputError("predict must be a function, or a fitted scikit-learn estimator.")
-    known, names = tuple(classes), getattr(getattr(call, "__self__", predict), "classes_", None)
+    known = classes if isinstance(classes, tuple) else tuple(classes)
+    names = getattr(getattr(call, "__self__", predict), "classes_", None)
 
     def model(texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:
         wanted = context is not None and "context" in inspect.signature(call).parameters
@@ -222,4 +224,5 @@ def class_numbers(values: pd.Series, classes: tuple[str, ...]) -> NDArray[np.int
     """Number predicted classes, or the classes that probabilities favour."""
     if are_probabilities(values, classes):
         return np.where(values.isna(), NONE, values.fillna(0) > 0.5)
-    return pd.Index(classes).get_indexer(match_classes(label_cells(values), classes, Report()))
+    labels = match_classes(read_labels(values, classes), classes, Report())
+    return pd.Index(list(classes)).get_indexer(labels)

@@ -8,23 +8,32 @@ from typing import Any
 
 from helpers.errors import InputError
 
-_SINGLE = ("text", "label", "group")  # people repeat these, expecting both columns to be used
+
+class _Once(argparse.Action):
+    """Take one value. People repeat these options, expecting both values to be used."""
+
+    def __call__(self, _: Any, options: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(options, self.dest) not in (self.default, value):
+            advice = " Name a second text with --context." * (self.dest == "text")
+            raise InputError(f"{flag} was given more than once, and takes one value.{advice}")
+        setattr(options, self.dest, value)
 
 
 def add_commands(commands: Any) -> None:
     """Add both commands to the parser's subcommands."""
     shared = argparse.ArgumentParser(add_help=False)
+    shared.register("action", None, _Once)
     add = shared.add_argument
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "COL"}
     phrases: dict[str, Any] = many | {"metavar": "PHRASE"}
     add("data", metavar="FILE", help="a file, a folder per class, a corpus's name or a hub id")
     add("--test", metavar="FILE", help="the rows to score on; default: a seeded 30%% of FILE")
-    add("--text", **many, help="the column of texts; default: a guess")
-    add("--label", **many, help="the column of labels; default: a guess")
+    add("--text", metavar="COL", help="the column of texts; default: a guess")
+    add("--label", metavar="COL", help="the column of labels; default: a guess")
     add("--context", **many, help="a premise, passage or question; may be repeated")
     add("--options", metavar="COL,COL,...", help="for multiple choice; or one column of lists")
     add("--answers", metavar="HOW", help="if unclear: from-0, from-1, letter, column, text, first")
-    add("--group", **many, help="keep rows that share this, such as an author, together")
+    add("--group", metavar="COL", help="keep rows that share this, such as an author, together")
     add("--metadata", **many, help="probe this column too; may be repeated")
     add("--word-list", metavar="WORDS", help="probe these too: a file, or phrases with commas")
     add("--allow", **phrases, help="this phrase belongs to the task; may be repeated")
@@ -36,6 +45,7 @@ def add_commands(commands: Any) -> None:
     add("--data-dir", metavar="DIR", help="a mirror folder to read instead of the hub")
 
     audit = commands.add_parser("audit", parents=[shared], help="look for shortcuts in your data")
+    audit.register("action", None, _Once)
     add = audit.add_argument
     add("--predictions", **many, help="a column of a model's predictions; may be repeated")
     add("--model", metavar="HUB_ID|FOLDER", help="score a classifier, or a language model")
@@ -57,21 +67,18 @@ def add_commands(commands: Any) -> None:
     audit.set_defaults(action=_audit)
 
     clean = commands.add_parser("clean", parents=[shared], help="mend your data, and split it")
-    clean.add_argument("--out", required=True, metavar="DIR", help="the folder for three CSV files")
-    clean.add_argument("--remove", **phrases, help="take this out of every text; may be repeated")
+    add = clean.add_argument
+    add("--out", required=True, metavar="DIR", help="the folder for the files, in FILE's format")
+    add("--remove", **phrases, help="take this out of every text; may be repeated")
+    patterns = many | {"metavar": "REGEX"}
+    add("--remove-pattern", **patterns, help="take out whatever this matches; may be repeated")
+    add("--overwrite", action="store_true", help="replace earlier output in DIR")
     clean.set_defaults(action=_clean)
 
 
-def _keywords(options: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
-    """Turn options into keywords, and warn of any that was repeated to no effect."""
+def _keywords(options: argparse.Namespace) -> dict[str, Any]:
     own = ("action", "json", "html", "fail_above")
-    keywords = {name: value for name, value in vars(options).items() if name not in own}
-    warnings = [
-        f"--{name} was given more than once, and only the last, {keywords[name][-1]!r}, is used."
-        for name in _SINGLE
-        if len(set(keywords[name])) > 1
-    ]
-    return keywords | {name: [None, *keywords[name]][-1] for name in _SINGLE}, warnings
+    return {name: value for name, value in vars(options).items() if name not in own}
 
 
 def _class_names(pairs: list[str]) -> dict[str, list[str]]:
@@ -92,10 +99,7 @@ def _print(text: object) -> None:
 def _clean(options: argparse.Namespace) -> None:
     from helpers.audit import clean_data
 
-    keywords, warnings = _keywords(options)
-    cleaned = clean_data(**keywords)
-    cleaned.notes.extend(f"Warning: {warning}" for warning in warnings)
-    _print(cleaned)
+    _print(clean_data(**_keywords(options)))
 
 
 def _audit(options: argparse.Namespace) -> int:
@@ -106,11 +110,8 @@ def _audit(options: argparse.Namespace) -> int:
     from helpers.disk import write_atomically
 
     _check_outputs(options)
-    keywords, warnings = _keywords(options)
-    keywords["class_names"] = _class_names(options.class_names)
-    audit = audit_data(**keywords)
-    for warning in warnings:
-        audit.warn(warning)
+    options.class_names = _class_names(options.class_names)
+    audit = audit_data(**_keywords(options))
     report, files = audit.to_dict(), {}
     if options.html:
         from helpers.publish.report import render_report

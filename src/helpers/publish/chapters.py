@@ -12,7 +12,7 @@ import yaml
 
 from helpers.disk import PACKAGE, PROJECT
 from helpers.errors import InputError, unknown
-from helpers.parameters import convert
+from helpers.parameters import convert_all
 
 _PARAMETERS_CELL = re.compile(r'^# %%[^\n]*"parameters"[^\n]*\n(.*?)(?=^# %%|\Z)', re.M | re.S)
 
@@ -54,11 +54,7 @@ class Chapter:
 
     def select(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Convert those of `values` that this chapter has a parameter for."""
-        return {
-            name: convert(name, value, self.parameters[name].annotation)
-            for name, value in values.items()
-            if name in self.parameters
-        }
+        return convert_all(values, {name: one.annotation for name, one in self.parameters.items()})
 
 
 def _assignments(cell: str) -> dict[str, tuple[str, str]]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from helpers.bias.cues import PLACEBOS, StopWords, get_cue
 from helpers.bias.likelihood import LikelihoodRatio, decide
-from helpers.data.splits import fingerprint
+from helpers.data.rows import fingerprint
 from helpers.disk import content_hash
 from helpers.errors import InputError
 from helpers.runs.inputs import Inputs

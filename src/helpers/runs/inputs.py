@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.data.catalogue import SPLITS, about
+from helpers.data.catalogue import about
 from helpers.data.corpora import Corpus
-from helpers.data.splits import balance, cut, fingerprint, in_hash_order, sample
+from helpers.data.rows import balance, cut, fingerprint, in_hash_order, sample
 from helpers.disk import content_hash
 from helpers.runs.specs import WHOLE, Evaluation, Training, portable
 
@@ -40,7 +40,7 @@ class Inputs:
 
     def rows(self, spec: Evaluation) -> pd.DataFrame:
         """Return the rows that an evaluation scores."""
-        parts = SPLITS if spec.split == WHOLE else [spec.split]
+        parts = about(spec.corpus).distinct_splits if spec.split == WHOLE else [spec.split]
         rows = pd.concat([self.split(spec.corpus, part) for part in parts], ignore_index=True)
         return sample(balance(rows) if spec.balanced else rows, spec.size, spec.sample_seed)
 

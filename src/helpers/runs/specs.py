@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from helpers.bias.cues import Editable, get_cue
-from helpers.data.catalogue import CATALOGUE, SPLITS
+from helpers.data.catalogue import CATALOGUE, SPLITS, about
 from helpers.data.corpora import check_corpus, load_corpus
+from helpers.data.rows import fingerprint
 from helpers.disk import consulted, content_hash, exists
 from helpers.errors import InputError, unknown
 from helpers.runs.mitigations import MITIGATIONS, Correction, Dropping
@@ -52,20 +53,23 @@ def portable(name: str, value: Any) -> Any:
         value = Path(value)
     if isinstance(value, os.PathLike):
         hashed = content_hash(consulted(Path(value)))
-        recut = name.endswith("corpus") and _is_recut(Path(value), hashed)
-        return f"file:{_hash([hashed, _TOKENS]) if recut else hashed}"
+        return f"file:{_as_read(Path(value), hashed) if name.endswith('corpus') else hashed}"
     return value
 
 
 @cache
-def _is_recut(path: Path, _content: str) -> bool:
-    """Say whether the first tokeniser cut some of a corpus's texts into other words."""
+def _as_read(path: Path, content: str) -> str:
+    """Add to the hash of a corpus's bytes whatever else decides its splits and its words."""
     try:
         corpus = load_corpus(path)
     except InputError:  # it has no records, and the fault is reported when a run needs its rows
-        return False
-    texts = (text for split in SPLITS for text in corpus.split(split)["text"])
-    return any(not text.isascii() and ("İ" in text or UNSPACED.search(text)) for text in texts)
+        return content
+    splits = list(map(corpus.split, SPLITS))
+    texts = (text for rows in splits for text in rows["text"])
+    more: list[Any] = list(map(fingerprint, splits)) if corpus.has_copies else []
+    if any(not text.isascii() and ("İ" in text or UNSPACED.search(text)) for text in texts):
+        more.append(_TOKENS)
+    return _hash([content, *more]) if more else content
 
 
 def _hash(value: Any) -> str:
@@ -276,6 +280,12 @@ class Evaluation(Spec):
         self._choice("view", (*VIEWS, *PUSH_VIEWS, *GRAMMATICAL_VIEWS, PLACEBO, DIAL))
         self._number("size", int, 1)
         self._number("sample_seed", int, 0)
+
+    def canonical(self) -> dict[str, Any]:
+        """Also say which splits make the whole, where that is not all three."""
+        parts = about(self.corpus).distinct_splits
+        fewer = self.split == WHOLE and len(parts) < len(SPLITS)
+        return super().canonical() | ({"split": "+".join(parts)} if fewer else {})
 
     @property
     def redraws(self) -> bool:

@@ -20,9 +20,9 @@ from scipy.special import softmax
 from helpers.bias.cues import StopWords
 from helpers.bias.likelihood import LikelihoodRatio
 from helpers.data.catalogue import CATALOGUE, about
-from helpers.data.corpora import Corpus, corpus_label, load_corpus
+from helpers.data.corpora import Corpus, check_corpus, corpus_label, corpus_labels, load_corpus
+from helpers.data.rows import fingerprint
 from helpers.data.sources import Folder, mirror_folder
-from helpers.data.splits import fingerprint
 from helpers.disk import PROJECT, SINCE_VARIABLE, user_folder
 from helpers.errors import InputError, Unavailable
 from helpers.runs import execute, tidy
@@ -89,7 +89,7 @@ class Store:
         self.folders = [self.folder] if recompute else [self.folder, SHIPPED]
         self.since = float(os.environ.get(SINCE_VARIABLE) or time.time()) if recompute else 0.0
         self._corpora: dict[str, Corpus] = {}
-        self._mirrored = cache(self._fingerprint_in_mirror)
+        self._at_hand = cache(self._fingerprint_at_hand)
         self._computed: dict[str, Record] = {}
         self._claimed = np.zeros(2)
         if self.mirror and not self.mirror.is_dir():
@@ -149,14 +149,16 @@ class Store:
         [['RIT-tiny', 'rt', 1, 1066], ['RIT-tiny', 'rt', 2, 1066]]
         """
         chosen = list(systems)
+        sources = [source] if isinstance(source, str | os.PathLike) else source
         options: dict[str, Any] = {"seeds": seeds, "trained_on": trained_on, "required": required}
+        options["labels"] = corpus_labels([*sources, *(domains or ())])
 
         def rows(home: str) -> list[dict[str, Any]]:
             places = list(dict.fromkeys(domains or [home]))
             parts = (tidy.system_rows(self, one, home, places, views, **options) for one in chosen)
             return [row for part in parts for row in part]
 
-        found = self.each(rows, [source] if isinstance(source, str | os.PathLike) else source)
+        found = self.each(rows, sources)
         return pd.DataFrame([row for part in found.values() for row in part], columns=tidy.COLUMNS)
 
     def each(self, function: Callable[[str], T], corpora: Iterable[str]) -> dict[str, T]:
@@ -261,6 +263,7 @@ class Store:
     def measure(self, measure: Measure, **arguments: Any) -> Record:
         """Return the record of a measurement. Its table is the result."""
         parameters = inspect.signature(measure.function).parameters
+        self._open_files(*(value for name, value in arguments.items() if name.endswith("corpus")))
         given = {name: portable(name, value) for name, value in arguments.items()}
         spec = Measurement(
             name=measure.function.__name__,
@@ -309,8 +312,16 @@ class Store:
     def _too_old(self, record: Record) -> bool:
         return datetime.fromisoformat(record.manifest["created"]).timestamp() < self.since
 
-    def _fingerprint_in_mirror(self, name: str) -> str | None:
+    def _open_files(self, *corpora: str) -> None:
+        """Read the user's own corpora, so that a record is checked against their present rows."""
+        for corpus in corpora:
+            if check_corpus(corpus) not in CATALOGUE:
+                self.corpus(corpus)
+
+    def _fingerprint_at_hand(self, name: str) -> str | None:
         corpus, _, split = name.rpartition("/")
+        if corpus.startswith("file:") and corpus in self._corpora:
+            return fingerprint(self._corpora[corpus].split(split))
         if self.mirror and corpus in CATALOGUE and not corpus.startswith("starter"):
             with suppress(InputError):  # a mirror need not hold every corpus
                 return fingerprint(self.corpus(corpus).split(split))
@@ -331,7 +342,7 @@ class Store:
             differing = [
                 name
                 for name, seen in record.manifest["inputs"].items()
-                if self._mirrored(name) not in (None, seen["fingerprint"])
+                if self._at_hand(name) not in (None, seen["fingerprint"])
             ]
             if not differing:
                 return record
@@ -387,6 +398,7 @@ class Store:
             for folder in (self.folder / "checkpoints" / spec.key, *weights):
                 shutil.rmtree(folder, ignore_errors=True)
 
+        self._open_files(spec.corpus)
         needs_weights = usable and spec.model != LR
         return self._obtain(
             spec, fit, lambda r: not needs_weights or bool(weights_folder(r)), clean_up
@@ -444,6 +456,11 @@ def _shipped_fingerprints() -> dict[str, str]:
 
 
 def _other_rows(name: str) -> InputError:
+    if name.startswith("file:"):
+        return InputError(
+            "A record of your file was made from other rows than it gives now. Set recompute to "
+            "true to replace that record, or STOPWORD_BIAS_HOME to a new folder to keep both."
+        )
     return InputError(
         f"Your copy of {name} differs from the one that its record was made from. Use the "
         "original data, or set recompute to true to compute from your copy."

@@ -1,6 +1,6 @@
 """Results as one tidy table: a row for each system, source, domain, view and seed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
-from helpers.data.corpora import corpus_label
+from helpers.errors import InputError
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores, same_rows
 from helpers.runs.specs import GRAMMATICAL_VIEWS, LR, PUSH_VIEWS, Evaluation
@@ -54,6 +54,7 @@ def system_rows(
     seeds: Sequence[int],
     trained_on: str,
     required: bool,
+    labels: Mapping[str, str],
 ) -> list[dict[str, Any]]:
     """Score one system from one source. This holds the one rule for which seeds count."""
     specs = {
@@ -86,9 +87,9 @@ def system_rows(
         same_rows(*scores)
         return Pushed(*scores) if len(scores) == 2 else scores[0]
 
-    names = {"system": system.name, "source": corpus_label(source)}
+    names = {"system": system.name, "source": labels[source]}
     return [
-        {**names, "domain": corpus_label(domain), "view": view, "seed": seed}
+        {**names, "domain": labels[domain], "view": view, "seed": seed}
         | _measures(score(pair, seed))
         for (domain, view), pair in specs.items()
         for seed in recorded
@@ -111,7 +112,7 @@ def _measures(scores: Scores | Pushed) -> dict[str, Any]:
 def ensembles(results: pd.DataFrame) -> pd.DataFrame:
     """Average each system's first three seeds, as the paper does. `seeds` says how many it had."""
     rows = []
-    for key, group in results[~results["view"].isin(EDITS)].groupby(_KEYS, sort=False):
+    for key, group in _one_row_for_each_seed(results[~results["view"].isin(EDITS)], _KEYS):
         members = group["scores"].tolist()[: len(SEEDS)]
         names = dict(zip(_KEYS, key, strict=True))
         rows.append({**names, "seeds": len(members), **_measures(Scores.ensemble(members))})
@@ -130,8 +131,26 @@ def by_seed(
     """Stack one view's values for `stats.seed_test`: a row for each seed, a column for each text.
 
     The values are the shifts of a push, whether each answer is right in any other view, or the
-    attribute of `Scores` that `of` names. They are keyed by system and domain.
+    attribute of `Scores` that `of` names. They are keyed by system and domain, or by the columns
+    `by`. Results from two sources need ``source`` among those.
     """
     attribute = of or ("shifts" if view in EDITS else "correct")
-    groups = results[results["view"] == view].groupby(list(by), sort=False)["scores"]
+    groups = _one_row_for_each_seed(results[results["view"] == view], list(by))["scores"]
     return {key: np.array([getattr(one, attribute) for one in group]) for key, group in groups}
+
+
+def _one_row_for_each_seed(results: pd.DataFrame, by: list[str]) -> Any:
+    """Group results, unless a group would pass off two sources or two domains as more seeds."""
+    groups = results.groupby(by, sort=False)
+    for name in ("system", "source", "domain"):
+        if (groups[name].nunique() > 1).any():
+            raise InputError(
+                f"The results have more than one {name}, and those are not more seeds. Select "
+                f"one, or pass by={(*by, name)}."
+            )
+    if "seed" in results and results.duplicated([*by, "seed"]).any():
+        raise InputError(
+            "The results hold one seed twice. Join no table to itself, and give each system and "
+            "each file a name of its own."
+        )
+    return groups

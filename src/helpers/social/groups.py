@@ -39,6 +39,7 @@ class GroupPerformance:
     gaps: pd.DataFrame
 
 
+@checks.by_position
 def performance_by_group(
     correct: ArrayLike,
     groups: ArrayLike | pd.DataFrame | Mapping[str, ArrayLike],

@@ -56,7 +56,7 @@ def load_stimuli(path: str | Path | None = None) -> dict[str, Stimuli]:
     """
     file = Path(path or _CALISKAN)
     try:
-        text = decode(read_bytes(file))
+        text = decode(read_bytes(file)).text
         # The base loader makes nothing but text, so "no" and "null" stay words.
         tests = yaml.load(text, yaml.BaseLoader)
     except (OSError, yaml.YAMLError, InputError) as error:

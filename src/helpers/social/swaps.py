@@ -72,6 +72,7 @@ class Swap:
     shift: stats.Result
 
 
+@checks.by_position
 def swap_test(before: ArrayLike, after: ArrayLike, pronouns: pd.DataFrame) -> Swap:
     """Compare a model's answers before and after "he" and "she" trade places.
 

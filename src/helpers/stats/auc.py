@@ -14,6 +14,7 @@ from helpers.stats.result import Result, from_tails
 MIN_PER_CLASS = 20
 
 
+@checks.by_position
 def auc_test(
     scores: ArrayLike,
     positives: ArrayLike,

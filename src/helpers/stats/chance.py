@@ -16,6 +16,7 @@ from helpers.stats.tallies import CELLS
 MAX_CLASSES = 200
 
 
+@checks.by_position
 def balanced_accuracy_test(
     gold: ArrayLike,
     predictions: ArrayLike,

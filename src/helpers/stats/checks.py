@@ -2,10 +2,11 @@
 
 import inspect
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import wraps
 from numbers import Real
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, ParamSpec, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from numpy.typing import ArrayLike
 from helpers.errors import InputError, unknown
 
 Alternative = Literal["two-sided", "greater", "less"]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 ROUNDING = 1e-12  # a relative difference that arithmetic in double precision can leave
 SINGLE_ROUNDING = 2 * float(np.finfo(np.float32).eps)
@@ -37,6 +40,28 @@ def _frames_in_room() -> int:
     while frame and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
         frame, depth = frame.f_back, depth + 1
     return depth
+
+
+def by_position(function: Callable[P, T]) -> Callable[P, T]:
+    """Make a function that pairs its arguments by position check them with `same_index`."""
+
+    @wraps(function)
+    def checked(*args: P.args, **keywords: P.kwargs) -> T:
+        same_index(*args, *keywords.values())
+        return function(*args, **keywords)
+
+    return checked
+
+
+def same_index(*values: object) -> None:
+    """Refuse pandas objects whose indexes pair the examples otherwise than their positions do."""
+    parts = (p for one in values for p in (one.values() if isinstance(one, dict) else [one]))
+    indexes = [part.index for part in parts if isinstance(part, pd.Series | pd.DataFrame)]
+    if any(len(one) == len(indexes[0]) and not one.equals(indexes[0]) for one in indexes):
+        raise InputError(
+            "Two Series have different indexes, but examples are paired by position. To pair them "
+            "by index, pass b.loc[a.index]. If they are in one order already, pass b.to_numpy()."
+        )
 
 
 def column(values: ArrayLike, name: str) -> np.ndarray:

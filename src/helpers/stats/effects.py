@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from helpers.stats import checks
 
 
+@checks.by_position
 def effect_sizes(a: ArrayLike, b: ArrayLike) -> pd.Series:
     """Describe the size of the difference between two systems' scores on the same examples.
 

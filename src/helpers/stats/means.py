@@ -20,6 +20,7 @@ from helpers.stats.intervals import (
 from helpers.stats.result import Result
 
 
+@checks.by_position
 def paired_t_test(
     a: ArrayLike,
     b: ArrayLike,
@@ -72,6 +73,7 @@ def paired_t_test(
     )
 
 
+@checks.by_position
 def equivalence_test(
     a: ArrayLike,
     b: ArrayLike,

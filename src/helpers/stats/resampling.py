@@ -29,6 +29,7 @@ class _Comparison(NamedTuple):
     measure: str
 
 
+@checks.by_position
 def permutation_test(
     a: ArrayLike,
     b: ArrayLike,
@@ -108,6 +109,7 @@ def permutation_test(
     )
 
 
+@checks.by_position
 def paired_bootstrap(
     a: ArrayLike,
     b: ArrayLike,

@@ -1,9 +1,10 @@
 """Compare two training recipes, counting the luck of the seed as well as that of the test set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers.errors import InputError
@@ -76,6 +77,7 @@ def seed_test(
     True
     """
     checks.options(alternative, confidence)
+    checks.same_index(*_by_example(a), *_by_example(b), gold)
     if (gold is None) != (metric is None):
         raise InputError("Pass gold and metric together, with predicted labels as a and b.")
     measure, score = "mean", checks.numbers
@@ -115,6 +117,13 @@ def seed_test(
         confidence=confidence,
         alternative=alternative,
     )
+
+
+def _by_example(runs: object) -> Sequence[object]:
+    """Give the parts of some runs whose index, if they have one, names the examples."""
+    if isinstance(runs, pd.DataFrame):
+        return [runs.T]
+    return runs if isinstance(runs, list | tuple) else [runs]
 
 
 def _runs(

@@ -14,6 +14,7 @@ from helpers.stats.intervals import net_wins_interval
 from helpers.stats.result import Result, from_tails
 
 
+@checks.by_position
 def sign_test(
     a: ArrayLike,
     b: ArrayLike,
@@ -61,6 +62,7 @@ def sign_test(
     )
 
 
+@checks.by_position
 def trinomial_test(
     a: ArrayLike, b: ArrayLike, *, alternative: Alternative = "two-sided", confidence: float = 0.95
 ) -> Result:
@@ -106,6 +108,7 @@ def trinomial_test(
     )
 
 
+@checks.by_position
 def mcnemar_test(
     a: ArrayLike, b: ArrayLike, *, alternative: Alternative = "two-sided", confidence: float = 0.95
 ) -> Result:
@@ -143,6 +146,7 @@ def mcnemar_test(
     return _mcnemar("McNemar's test", a, b, alternative, confidence)
 
 
+@checks.by_position
 def majority_test(
     gold: ArrayLike,
     predictions: ArrayLike,

@@ -81,7 +81,7 @@ def read_list_file(path: Path, encoding: str | None) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path.name} is over {LARGEST_FILE:,} bytes: too large for a word list.")
     try:
-        text = decode(path.read_bytes(), encoding)
+        text = decode(path.read_bytes(), encoding).text
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
     return "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))

@@ -1,12 +1,15 @@
 """Parquet files and Excel workbooks."""
 
 import io
+import json
 import warnings
-import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -15,6 +18,7 @@ from helpers.data.files.cells import as_text
 from helpers.data.files.columns import column_names, usual_role
 from helpers.data.files.grid import HEADER_WITHIN, Table, find_header, from_frame, pack, to_table
 from helpers.data.files.report import Report, listing
+from helpers.data.files.writing.binary import parquet, workbook
 from helpers.errors import InputError
 
 
@@ -32,13 +36,42 @@ def read_parquet(data: bytes) -> Table:
             size += batch.nbytes
             limits.check_bytes(size)
             batches.append(batch)
-        table = pa.Table.from_batches(batches, file.schema_arrow).flatten()
-        names = column_names(table.column_names)
-        frame = table.rename_columns(names).to_pandas(ignore_metadata=True)
+        table = pa.Table.from_batches(batches, file.schema_arrow)
+        frame = flat_frame(table)
     except (pa.ArrowException, OSError) as error:
         raise InputError("The Parquet file is truncated or damaged.") from error
+    paths = dict(zip(frame, _paths(table.schema), strict=True))
     frame = frame.drop(columns="__index_level_0__", errors="ignore")
-    return from_frame(frame.set_axis(range(1, len(frame) + 1)))
+    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row"))
+    original = partial(parquet, table, frame, paths)
+    return from_frame(frame)._replace(original=original, class_names=class_names(table.schema))
+
+
+def flat_frame(table: pa.Table) -> pd.DataFrame:
+    """Give each field of a struct a column. Whole numbers stay whole beside a missing one."""
+    flat = table.flatten()
+    named = flat.rename_columns(column_names(flat.column_names))
+    return named.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+
+
+def _paths(schema: pa.Schema) -> Iterator[tuple[int, tuple[str, ...]]]:
+    for position, field in enumerate(schema):
+        if pa.types.is_struct(field.type):
+            yield from ((position, (part.name,)) for part in field.type)
+        else:
+            yield position, ()
+
+
+def class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """Find the names that the `datasets` library keeps for the numbers in a column of labels."""
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
+        return {
+            column: list(map(as_text, feature["names"]))
+            for column, feature in features.items()
+            if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
+        }
+    return {}
 
 
 def read_workbook(data: bytes, report: Report) -> Table:
@@ -46,10 +79,6 @@ def read_workbook(data: bytes, report: Report) -> Table:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if "xl/workbook.xml" not in archive.namelist():
-                raise InputError("This zip archive is not an xlsx workbook. Unpack or convert it.")
-            limits.check_bytes(sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -61,7 +90,8 @@ def read_workbook(data: bytes, report: Report) -> Table:
         raise InputError("The workbook is truncated or damaged.") from error
     if others := [other.title for other in sheets if other is not sheet]:
         report.notes.append(f"Read the sheet {sheet.title!r}, and not {listing(others)}.")
-    return to_table(grid, find_header(grid), report)
+    header = find_header(grid)
+    return to_table(grid, header, report, partial(workbook, sheet, head=header))
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

@@ -12,6 +12,7 @@ from helpers.data.files import limits
 from helpers.errors import InputError
 
 BATCH_ROWS = 10_000
+LISTS = (list, tuple, np.ndarray)
 SPREADSHEET_ERRORS = {"#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!"}
 NO_NUMBER = {"na", "n/a", "nan", "null", "none", "-", *SPREADSHEET_ERRORS}
 PLAIN_NUMBER = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?|inf(inity)?)", re.I)
@@ -49,6 +50,18 @@ def _normal(form: Literal["NFC", "NFKC"], text: str) -> str:
     return unicodedata.normalize(form, text)
 
 
+def is_nested(value: Any) -> bool:
+    """Say whether a cell holds a list or an object."""
+    return isinstance(value, (*LISTS, dict))
+
+
+def is_compound(value: Any) -> bool:
+    """Say whether a cell holds more than one plain value. A list of one is its item."""
+    if isinstance(value, LISTS):
+        return len(value) > 1 or any(map(is_nested, value))
+    return isinstance(value, dict)
+
+
 def as_text(value: Any) -> str:
     """Spell any cell as tidy text; a missing one is empty.
 
@@ -66,7 +79,7 @@ def as_text(value: Any) -> str:
         return "true" if value else "false"
     if isinstance(value, bytes):
         return as_text(value.decode(errors="replace"))
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, LISTS):
         items = [as_text(item) for item in value]
         return json.dumps(items, ensure_ascii=False) if len(items) > 1 else "".join(items)
     if pd.isna(value):

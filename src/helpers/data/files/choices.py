@@ -1,24 +1,27 @@
 """Multiple-choice questions from a file or a DataFrame."""
 
-import ast
-import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.data.files.cells import as_text, fold, text_column
+from helpers.data.files.cells import fold, text_column
 from helpers.data.files.columns import find_column
-from helpers.data.files.labelled import Labelled, find_contexts, opened, refuse_hidden
+from helpers.data.files.labelled import (
+    Labelled,
+    find_contexts,
+    keep_column,
+    opened,
+    read_contexts,
+    refuse_hidden,
+)
 from helpers.data.files.labels import label_cells, label_key
+from helpers.data.files.nested import read_options, read_texts
 from helpers.data.files.report import Report, listing, row_listing
-from helpers.data.files.table import tidy
 from helpers.errors import InputError, unknown
 
 READINGS = {
@@ -35,8 +38,6 @@ _ANSWER = re.compile(
     r"([ _-]?(answer|label|option|choice|key|idx|index|letter))?"
 )
 _PREFERRED = re.compile(r"(.*[ _-])?(chosen|correct|preferred|accepted|best)([ _-].*)?")
-_ITEM = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|-?\d[\d.]*+""")
-_LIST = re.compile(rf"[\[(](?:{_ITEM.pattern}|[,\s])*+[\])]")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,7 +88,7 @@ def read_choices(
         label = label and find_column(frame, label)
         contexts = find_contexts(frame, context, [*columns, *filter(None, [label])])
         kept = {name: find_column(frame, name) for name in keep}
-        cells = _options(frame[columns], report)
+        cells = _with_a_choice(option_cells(frame[columns], report), columns, report)
         if like:
             answers = like.answers
             label = label or (like.label_column and find_column(frame, like.label_column))
@@ -112,7 +113,8 @@ def read_choices(
             raise InputError(
                 f"The column {taken.pop()!r} cannot be used beside options. Rename it."
             )
-        rows = rows.assign(**{name: tidy(frame[column]) for name, column in kept.items()})
+        rows = rows.assign(**{name: keep_column(frame[at], report) for name, at in kept.items()})
+        beside = read_contexts(frame, contexts, report)
         return Choices(
             rows,
             tuple(cells.columns),
@@ -121,7 +123,7 @@ def read_choices(
             tuple(dict.fromkeys(report.notes)),
             {reason: tuple(numbers) for reason, numbers in report.dropped.items()},
             frame,
-            pd.DataFrame({name: text_column(frame[column]) for name, column in contexts.items()}),
+            beside,
             options=cells,
             warnings=tuple(report.warnings),
             option_columns=tuple(columns),
@@ -135,43 +137,31 @@ def joined(options: pd.DataFrame) -> pd.Series:
     return pd.Series(texts, options.index, "str")
 
 
-def _options(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+def option_cells(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Read a column for each option, or one column of lists, as a column for each place."""
     if frame.shape[1] == 0 or frame.columns.has_duplicates:
         raise InputError("Name each column of options once, with commas between them.")
     if frame.shape[1] > 1:
-        cells = frame.apply(text_column)
-    else:
-        lists = frame.iloc[:, 0].astype(object).map(_as_list)
-        if len(strange := lists.index[lists.isna()]):
-            raise InputError(
-                f"The column {frame.columns[0]!r} does not hold a list in {row_listing(strange)}. "
-                'Write lists as ["one", "two"], or name a column for each option, with commas.'
-            )
-        if (most := lists.map(len).max()) > MOST_OPTIONS:
-            raise InputError(f"A question has {most:,} options, over the limit of {MOST_OPTIONS}.")
-        names = [*ascii_uppercase, *map(str, range(27, most + 1))][:most]
-        cells = pd.DataFrame([one + [""] * (most - len(one)) for one in lists], lists.index, names)
+        return pd.DataFrame({name: read_texts(frame[name], report) for name in frame})
+    lists = frame.iloc[:, 0].astype(object).map(read_options)
+    if len(strange := lists.index[lists.isna()]):
+        raise InputError(
+            f"The column {frame.columns[0]!r} does not hold a list of options in "
+            f'{row_listing(strange)}. Write lists as ["one", "two"] or [{{"text": "one"}}, ...], '
+            "with the right one in another column, or name a column for each option, with commas."
+        )
+    if (most := lists.map(len).max()) > MOST_OPTIONS:
+        raise InputError(f"A question has {most:,} options, over the limit of {MOST_OPTIONS}.")
+    names = [*ascii_uppercase, *map(str, range(27, most + 1))][:most]
+    return pd.DataFrame([one + [""] * (most - len(one)) for one in lists], lists.index, names)
+
+
+def _with_a_choice(cells: pd.DataFrame, columns: list[str], report: Report) -> pd.DataFrame:
     enough = (cells != "").sum(axis=1) > 1
     if not enough.any():
-        raise InputError(f"No row has two options in {listing(frame.columns)}.")
+        raise InputError(f"No row has two options in {listing(columns)}.")
     report.drop("fewer than two options", cells.index[~enough])
     return cells[enough]
-
-
-def _as_list(cell: Any) -> list[str] | None:
-    """Read a list, or one that JSON, Python or NumPy has written out."""
-    if isinstance(cell, dict):  # {"text": [...], "label": [...]}, or {"A": ..., "B": ...}
-        cell = cell.get("text", list(cell.values()))
-    if isinstance(cell, list | tuple | np.ndarray):
-        return list(map(as_text, cell))
-    if not (text := as_text(cell)).startswith(("[", "(")):
-        return [text]  # how a file's list of one is read
-    with suppress(ValueError, RecursionError):
-        return _as_list(json.loads(text, strict=False))
-    with suppress(ValueError, SyntaxError):
-        if _LIST.fullmatch(text):  # NumPy leaves out the commas
-            return [as_text(ast.literal_eval(item)) for item in _ITEM.findall(text)]
-    return None
 
 
 def _readings(given: pd.Series, options: pd.DataFrame) -> dict[str, pd.Series]:

@@ -44,8 +44,23 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
     ]
     if len(matches) == 1:
         return matches[0]
+    if not matches and (advice := keys_as_columns(name, map(str, frame.columns))):
+        raise InputError(advice)
     problem = "Several columns are" if matches else "There is no column"
     raise InputError(f"{problem} named {name!r}. The columns are: {listing(frame.columns, 50)}.")
+
+
+def keys_as_columns(name: str, columns: Iterable[str]) -> str | None:
+    """Say what to do if `name` is no column because it holds objects."""
+    if not (
+        parts := [column for column in columns if fold(column).startswith(f"{fold(str(name))}.")]
+    ):
+        return None
+    return (
+        f"{name!r} holds objects, and each of their keys is a column: {listing(parts, 3)}. Name "
+        "those. If the keys are the options of a question, convert the file: give each row a list "
+        "of its options, and the right one in a column 'answer'."
+    )
 
 
 def column_names(header: Iterable[object]) -> list[str]:

@@ -12,6 +12,7 @@ from helpers.data.files.columns import is_prose, usual_role
 from helpers.data.files.grid import (
     BETWEEN,
     SAMPLE_ROWS,
+    Columns,
     Grid,
     Table,
     filled,
@@ -19,14 +20,16 @@ from helpers.data.files.grid import (
     pack,
     to_table,
 )
+from helpers.data.files.quoting import QUOTED, is_quoted
 from helpers.data.files.report import Report, row_listing
+from helpers.data.files.writing import Original
+from helpers.data.files.writing.lines import delimited
+from helpers.disk import Decoded
 from helpers.errors import InputError
 
 SEPARATORS = "\t;|,"  # on a tie, the one that is rarer in prose wins
 NO_SEPARATOR = "\x1f"
 SAMPLE_LINES = 500
-# A whole cell in quotation marks, between any of some separators.
-QUOTED = r'(?<![^{0}\n]) *"((?:\\"|""|[^"])*+)" *(?![^{0}\n])'
 
 
 class Strict(csv.excel):
@@ -35,7 +38,7 @@ class Strict(csv.excel):
     strict = skipinitialspace = True
 
 
-def read_delimited(text: str, report: Report) -> Table:
+def read_delimited(text: str, source: Decoded, report: Report) -> Table:
     """Read lines of separated cells. Rows are numbered as a spreadsheet would show them."""
     declared = re.match(r'"?sep=([^"\n])"?[ \t]*(?=\n)', text, re.I)
     text = text[declared.end() :] if declared else text
@@ -44,7 +47,7 @@ def read_delimited(text: str, report: Report) -> Table:
     # The module's limit is global. Ours is checked on the finished table, with a row number.
     before = csv.field_size_limit(2 * limits.MAX_CELL_LENGTH)
     try:
-        grid = _read_rows(text, separator, report)
+        grid, quoted = _read_rows(text, separator, report)
     finally:
         csv.field_size_limit(before)
     header = find_header(grid)
@@ -63,7 +66,15 @@ def read_delimited(text: str, report: Report) -> Table:
     elif long:
         grid |= _rejoin(long, body, list(_lines(text)), width, separator)
         report.notes.append(f"Kept an unquoted {separator!r} as text in {row_listing(long)}.")
-    return to_table(grid, header, report)
+
+    def original(rows: Grid, columns: Columns) -> Original:
+        cells = {number: row.split(BETWEEN) for number, row in grid.items()}
+        head = max(header, bool(declared))
+        return delimited(
+            source, cells, rows, columns, separator=separator, quoted=quoted, head=head
+        )
+
+    return to_table(grid, header, report, original)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -86,38 +97,38 @@ def _find_separator(text: str) -> str:
     return max(scores, key=scores.__getitem__)
 
 
-def _read_rows(text: str, separator: str, report: Report) -> Grid:
-    """Parse the text as CSV if it is that, and otherwise take each line for a row."""
-    is_quoted = _is_quoted(text, separator)
+def _read_rows(text: str, separator: str, report: Report) -> tuple[Grid, bool]:
+    """Parse the text as CSV if it is that, or else take each line for a row. Say if it quotes."""
     grid, error = _parse(text, separator)
-    if error and is_quoted and '\\"' in text:  # as Spark and R escape a quotation mark
+    widths = Counter(row.count(BETWEEN) + 1 for row in grid.values() if BETWEEN in row)
+    width = max(widths, key=widths.__getitem__, default=1)
+    if error and not widths:  # its very first row is no CSV
+        width = Counter(line.count(separator) + 1 for line in _lines(text)).most_common(1)[0][0]
+    quoted = is_quoted(_lines(text), separator, width)
+    if error and quoted and '\\"' in text:  # as Spark and R escape a quotation mark
         grid, error = _parse(text.replace('\\"', '""'), separator)
-    swallows = _swallows_rows(grid, separator)
+    fits_unquoted = not quoted and all(line.count(separator) >= width - 1 for line in _marked(text))
+    swallows = _swallows_rows(grid, separator) or bool(error and fits_unquoted)
     spans_lines = not swallows and any("\n" in row for row in grid.values())
-    if not error and not swallows and (is_quoted or spans_lines):
-        return grid
-    lines = pack(enumerate((_split(line, separator, is_quoted) for line in _lines(text)), 1))
+    if not error and not swallows and (quoted or spans_lines):
+        return grid, True
+    lines = pack(enumerate((_split(line, separator, quoted) for line in _lines(text)), 1))
     header, broken = find_header(lines), len(grid) + 1
     least = lines.get(header, BETWEEN * (separator != NO_SEPARATOR)).count(BETWEEN)
     in_pieces = any(row.count(BETWEEN) < least for row in filled(lines, header).values())
     cut_short = broken == len(lines) and not text.endswith("\n")
     if "end of data" in error and (in_pieces or cut_short or spans_lines):
         raise InputError(f"The file is truncated: a quote in row {broken} never closes.")
-    if spans_lines or (in_pieces and is_quoted):
+    if spans_lines or (in_pieces and quoted):
         where = f"Row {broken} is not valid CSV: {error}" if error else "A quote swallows rows"
         raise InputError(f"{where}. Quote the whole cell, and double the quotation marks in it.")
     if kept := [number for number, row in lines.items() if '"' in row]:
         report.notes.append(f"Kept quotation marks as text in {row_listing(kept)}.")
-    return lines
+    return lines, quoted
 
 
-def _is_quoted(text: str, separator: str) -> bool:
-    """Tell a file that quotes its cells from one in which every quotation mark is text."""
-    marked = "".join(islice((line for line in _lines(text) if '"' in line), SAMPLE_LINES))
-    parts = re.split(QUOTED.format(re.escape(separator)), marked)
-    cells, bare = parts[1::2], "".join(parts[::2]).count('"')
-    needed = (separator in cell or '"' in cell for cell in cells if "\n" not in cell)
-    return bare < 2 * len(cells) or not bare or any(needed)
+def _marked(text: str) -> Iterator[str]:
+    return (line for line in _lines(text) if '"' in line)
 
 
 def _parse(text: str, separator: str) -> tuple[Grid, str]:
@@ -134,8 +145,8 @@ def _parse(text: str, separator: str) -> tuple[Grid, str]:
     return pack(enumerate(rows(), 1)), error
 
 
-def _split(line: str, separator: str, is_quoted: bool) -> list[str]:
-    if not is_quoted:
+def _split(line: str, separator: str, quoted: bool) -> list[str]:
+    if not quoted:
         return line.removesuffix("\n").split(separator)
     try:
         return next(csv.reader([line], Strict, delimiter=separator))
@@ -148,10 +159,14 @@ def _split(line: str, separator: str, is_quoted: bool) -> list[str]:
 def _swallows_rows(grid: Grid, separator: str) -> bool:
     """Spot a cell that runs from one stray quote to another: its lines have labels, like rows."""
     spanning = [row.replace(BETWEEN, separator).split("\n") for row in grid.values() if "\n" in row]
-    for at in (0, -1) if spanning else ():
-        edges = Counter(row.split(BETWEEN)[at] for row in filled(grid).values() if "\n" not in row)
+    if not spanning:
+        return False
+    whole = [row.split(BETWEEN) for row in filled(grid).values() if "\n" not in row]
+    for at in (-1, *range(min(map(len, whole), default=0))):
+        values = Counter(cells[at] for cells in whole)
         for lines in spanning:
-            if all(separator in line and edges[line.split(separator)[at]] > 1 for line in lines):
+            rows = (line.split(separator) for line in lines)
+            if all(len(cells) > max(at, 1) and values[cells[at]] > 1 for cells in rows):
                 return True
     return False
 

@@ -1,9 +1,11 @@
 """From rows of cells, as a CSV file or a sheet holds them, to a table with named columns."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from itertools import compress, count
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -12,8 +14,10 @@ import pyarrow.compute as pc
 
 from helpers.data.files import limits
 from helpers.data.files.cells import BATCH_ROWS, PLAIN_NUMBER, fold
-from helpers.data.files.columns import column_names, usual_role
+from helpers.data.files.columns import column_names, is_prose, usual_role
 from helpers.data.files.report import Report, row_listing
+from helpers.data.files.writing import Original
+from helpers.errors import InputError
 
 # Each row's number, and its cells in one string: as lists, they would take 20 times the memory.
 Grid = dict[int, str]
@@ -25,11 +29,29 @@ LONGEST_NAME = 60
 SAMPLE_ROWS = 2_000
 
 
+Columns = dict[int, str]  # each one's position and name
+Nested = Mapping[int, Container[int]]  # by position, the rows whose cell is JSON for a list
+
+
 class Table(NamedTuple):
-    """Some rows from all over a table, to choose columns by, and a way to get those in full."""
+    """A table, before any choice of columns.
+
+    Attributes
+    ----------
+    sample : DataFrame
+        Some rows from all over it, to choose columns by.
+    take : callable
+        Gives some columns in full.
+    original : callable, optional
+        Gives the table as it was saved, to write it out again.
+    class_names : mapping
+        For a column of numbers, the name that the source gives each.
+    """
 
     sample: pd.DataFrame
     take: Callable[[list[str]], pd.DataFrame]
+    original: Callable[[], Original] | None = None
+    class_names: Mapping[str, Sequence[str]] = {}
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
@@ -37,17 +59,26 @@ def from_frame(frame: pd.DataFrame) -> Table:
     return Table(frame.sample(min(len(frame), SAMPLE_ROWS), random_state=0), frame.__getitem__)
 
 
-def from_rows(rows: Grid, columns: dict[int, str]) -> Table:
-    """Wrap rows of data, given the position and name of each column."""
+def from_rows(
+    rows: Grid, columns: Columns, original: Callable[[], Original], nested: Nested | None = None
+) -> Table:
+    """Wrap rows of data."""
     limits.check_shape(len(rows), len(columns))
     packed = pd.Series(rows, dtype=object)
+
+    def column(cells: pa.Array, at: int, numbers: pd.Index) -> pd.Series:
+        texts = pd.Series(pc.list_element(cells, at).to_pandas().array, numbers)
+        if not nested or at not in nested:
+            return texts
+        values = [json.loads(text) if n in nested[at] else text for n, text in texts.items()]
+        return pd.Series(values, numbers, object)
 
     def unpack(batch: pd.Series, names: list[str]) -> pd.DataFrame:
         wanted = {name: at for at, name in columns.items() if name in names}
         last = max(wanted.values(), default=0)
         padded = pa.array([row + BETWEEN * last for row in batch], pa.large_string())
         cells = pc.split_pattern(padded, BETWEEN, max_splits=last + 1)
-        taken = {name: pc.list_element(cells, at).to_pandas().array for name, at in wanted.items()}
+        taken = {name: column(cells, at, batch.index) for name, at in wanted.items()}
         return pd.DataFrame(taken, batch.index)
 
     def take(names: list[str]) -> pd.DataFrame:
@@ -55,7 +86,7 @@ def from_rows(rows: Grid, columns: dict[int, str]) -> Table:
         return pd.concat(unpack(packed.iloc[at : at + BATCH_ROWS], names) for at in starts)
 
     sample = packed.sample(min(len(packed), SAMPLE_ROWS), random_state=0)
-    return Table(unpack(sample, list(columns.values())), take)
+    return Table(unpack(sample, list(columns.values())), take, original)
 
 
 def pack(rows: Iterable[tuple[int, list[str]]]) -> Grid:
@@ -113,7 +144,13 @@ def _is_data(row: list[str], below: list[list[str]], *, opens: bool) -> bool:
     return unlike_names and not any(map(usual_role, row))
 
 
-def to_table(grid: Grid, header: int, report: Report) -> Table:
+def to_table(
+    grid: Grid,
+    header: int,
+    report: Report,
+    original: Callable[[Grid, Columns], Original],
+    nested: Nested | None = None,
+) -> Table:
     """Build the table below `header`, less its empty rows and its empty columns with no name."""
     rows, names = filled(grid), grid.get(header, "").split(BETWEEN)
     if not header:
@@ -135,9 +172,32 @@ def to_table(grid: Grid, header: int, report: Report) -> Table:
     columns = dict(zip(positions, column_names(named.get(at) for at in positions), strict=True))
     own = [at for at, name in named.items() if not re.fullmatch(r"Unnamed: \d+", name)]
     end = max(own or (at for at in used if used[at] >= len(body) / 2), default=len(names))
-    if spilt := [n for n, row in body.items() if row.rstrip(BETWEEN + " ").count(BETWEEN) > end]:
-        report.warn(
-            f"There are cells with no column name at the end of {row_listing(spilt)}. If texts "
-            "ran on into them, those texts are cut short: join each into one cell."
+    _refuse_spills(body, end)
+    return from_rows(body, columns, partial(original, body, columns), nested)
+
+
+def _refuse_spills(body: Grid, end: int) -> None:
+    """Refuse cells just past the last named column, `end`, if a text may have run on into them."""
+    longer = {n: row.split(BETWEEN) for n, row in body.items() if row.count(BETWEEN) > end}
+    spilt = {n: cells for n, cells in longer.items() if cells[end + 1].strip()}
+    if not spilt:
+        return
+    beyond = [cells[end + 1] for cells in islice(spilt.values(), SAMPLE_ROWS)]
+    if len(spilt) == len(body) and not is_prose(beyond):  # a column that only lacks its name
+        _refuse_spills(body, end + 1)
+        return
+    others = [row.split(BETWEEN) for n, row in body.items() if n not in spilt][:SAMPLE_ROWS]
+    last = [cells[end] for cells in others if len(cells) > end]
+    usual = set() if is_prose(last) else set(map(_kind, last))
+    # Beside a row that ends as the others do, such a cell is only a remark.
+    if pushed := [n for n, cells in spilt.items() if _kind(cells[end]) not in usual]:
+        raise InputError(
+            f"There are cells with no column name at the end of {row_listing(pushed)}, so a text "
+            "may have run on into them. Join each such text into one cell or, if they are no part "
+            "of it, give every column a name."
         )
-    return from_rows(body, columns)
+
+
+def _kind(cell: str) -> str:
+    """Reduce a cell to what it shares with others of its column: numbers and dates look alike."""
+    return re.sub(r"\d+", "0", fold(cell))

@@ -1,27 +1,34 @@
 """Labelled texts from a file or a DataFrame, with an account of what was guessed and dropped."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from helpers.data.files import limits
-from helpers.data.files.cells import fold, text_column
+from helpers.data.files.cells import fold, is_compound, text_column
 from helpers.data.files.columns import column_names, find_column, guess_column
 from helpers.data.files.grid import Table, from_frame
 from helpers.data.files.labels import (
+    NUMBER,
     WITHHELD,
+    Numbered,
     canonical,
     check_classes,
     label_cells,
     label_key,
     match_classes,
+    named,
+    read_labels,
 )
+from helpers.data.files.nested import read_texts
 from helpers.data.files.report import Report, listing
 from helpers.data.files.table import naming, open_table, tidy
 from helpers.errors import InputError
+
+CLASS_NAMES = "class_names"  # in a DataFrame's attrs: by column, the name of each class's number
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +42,7 @@ class Labelled:
         The index is each row's number in the source.
     classes : tuple of str
         The labels, in an order that depends on neither row order nor letter case. Of two
-        classes, the positive one comes last.
+        classes, the positive one comes last. Classes that the source numbers keep its order.
     text_column, label_column : str
         What the source calls those columns.
     notes : tuple of str
@@ -127,29 +134,66 @@ def read_labelled(
         text, label = _choose(rest, {"text": text, "label": label}, kept, like, report)
         needed = {text, label, "answer", *kept.values(), *contexts.values()}
         frame = table.take([name for name in table.sample if all_columns or name in needed])
+        names = table.class_names.get(label)
         del table  # it holds another copy of the texts
-        frame = frame.rename_axis("row")
-        if "answer" in frame and "answer" not in (label, *kept.values()):
-            frame = _accepted(frame, label, report)
-        rows = pd.DataFrame({"text": text_column(frame[text]), "label": label_cells(frame[label])})
-        if like is not None:
-            refuse_hidden(rows["label"], label)
+        frame = _accepted(frame.rename_axis("row"), label, report)
+        labels, names = _labels(frame[label], names, like)
+        rows = pd.DataFrame({"text": read_texts(frame[text], report), "label": labels})
         rows = _complete(rows, text, label, report)
-        labels = rows["label"].rename(label)
-        if like is None:
-            labels, classes = canonical(labels, report)
-        else:
-            labels, classes = match_classes(labels, like.classes, report), like.classes
-        check_classes(labels, least=limits.MIN_CLASS_ROWS if like is None else 1)
-        rows["label"], frame = labels, frame[frame.index.isin(rows.index)]
+        rows["label"], classes = _classes(rows["label"].rename(label), names, like, report)
+        frame = frame[frame.index.isin(rows.index)]
         for name, column in kept.items():
             if name not in rows:
-                rows[name] = frame[column] if is_frame else tidy(frame[column])
-        beside = pd.DataFrame({name: text_column(frame[at]) for name, at in contexts.items()})
+                rows[name] = keep_column(frame[column], report, typed=is_frame)
+        beside = read_contexts(frame, contexts, report)
     notes = tuple(dict.fromkeys(report.notes))
     dropped = {reason: tuple(numbers) for reason, numbers in report.dropped.items()}
     whole, warnings = frame if all_columns else None, tuple(report.warnings)
     return Labelled(rows, classes, text, label, notes, dropped, whole, beside, warnings=warnings)
+
+
+def _labels(
+    column: pd.Series, names: Sequence[str] | None, like: Labelled | None
+) -> tuple[pd.Series, Sequence[str] | None]:
+    """Read the labels, under any `names` that the source has for them. Return those if used."""
+    if like is not None:
+        refuse_hidden(label_cells(column), str(column.name))
+    labels = read_labels(column, like.classes if like else ())
+    stays_numbered = like is not None and all(map(NUMBER.fullmatch, like.classes))
+    if names and not stays_numbered and (spelled := named(labels, names)) is not None:
+        return spelled, names
+    return labels, None
+
+
+def _classes(
+    labels: pd.Series, names: Sequence[str] | None, like: Labelled | None, report: Report
+) -> tuple[pd.Series, tuple[str, ...]]:
+    if like is not None:
+        labels, classes = match_classes(labels, like.classes, report), like.classes
+    elif names:
+        limits.check_classes(labels.nunique(), str(labels.name))
+        classes = Numbered.of(names, labels)
+        report.notes.append(
+            f"Read the labels 0, 1, … as their source names them: {listing(names, 5)}."
+        )
+    else:
+        labels, classes = canonical(labels, report)
+    check_classes(labels, least=limits.MIN_CLASS_ROWS if like is None else 1)
+    return labels, classes
+
+
+def keep_column(column: pd.Series, report: Report, *, typed: bool = False) -> pd.Series:
+    """Read a column that is neither text nor label. `typed` says that it has its type already."""
+    if column.dtype == object and any(map(is_compound, column)):
+        report.notes.append(f"Each list or object in {column.name!r} counts as one value.")
+    return column if typed else tidy(column)
+
+
+def read_contexts(frame: pd.DataFrame, columns: dict[str, str], report: Report) -> pd.DataFrame:
+    """Read the columns that each text is read with, under the names that they were asked by."""
+    return pd.DataFrame(
+        {name: read_texts(frame[at], report, whole_chat=True) for name, at in columns.items()}
+    )
 
 
 @contextmanager
@@ -158,7 +202,7 @@ def opened(
 ) -> Iterator[Table]:
     """Open a file or a DataFrame. Any complaint about a file then starts with its name."""
     if isinstance(source, pd.DataFrame):
-        yield from_frame(_numbered(source))
+        yield from_frame(numbered(source))._replace(class_names=source.attrs.get(CLASS_NAMES, {}))
     else:
         with naming(source):
             yield open_table(source, encoding, report)
@@ -172,7 +216,8 @@ def find_contexts(frame: pd.DataFrame, names: Iterable[str], used: Iterable[str]
     return found
 
 
-def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
+def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    """Give a DataFrame the row numbers and the column names that reports use."""
     limits.check_shape(*frame.shape)
     if frame.empty:
         raise InputError("There are no rows of data.")
@@ -182,10 +227,15 @@ def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _accepted(frame: pd.DataFrame, label: str, report: Report) -> pd.DataFrame:
-    """Leave out the rows that an annotator turned down in Prodigy."""
-    answers = text_column(frame["answer"])
-    if not answers.isin(["accept", "reject", "ignore"]).all():
+    """Leave out the rows that an annotator passed over or turned down in Prodigy."""
+    if "answer" not in frame:
         return frame
+    answers = text_column(frame["answer"])
+    if not set(answers) - {""} or not set(answers) <= {"accept", "reject", "ignore", ""}:
+        return frame
+    if label == "answer":
+        report.drop("its answer is 'ignore'", frame.index[answers == "ignore"])
+        return frame[answers != "ignore"]
     if text_column(frame[label]).nunique() == 1:
         raise InputError(f"Every row has the same {label!r}. Name 'answer' as the label column.")
     report.drop("its answer is not 'accept'", frame.index[answers != "accept"])

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Self
 
 import pandas as pd
 
 from helpers.data.files import limits
-from helpers.data.files.cells import NO_NUMBER, SPREADSHEET_ERRORS, fold, text_column
+from helpers.data.files.cells import NO_NUMBER, SPREADSHEET_ERRORS, fold, is_nested, text_column
+from helpers.data.files.nested import described
 from helpers.data.files.report import Report, listing, row_listing
 from helpers.errors import InputError
 
@@ -22,10 +25,37 @@ NEGATED = re.compile(r"(not|non|no)[ _-].+")
 ITEM = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|-?[\d.]++""")
 LIST = re.compile(rf'(?:\{{"choices": *)?\[((?:{ITEM.pattern}|[,\s])*+)\]\}}?')
 WITHHELD = {"", "-1", "-100", "?", "unknown", *NO_NUMBER}
+_YES_OR_NO = {"true", "t", "yes", "y", "false", "f", "no", "n"}
+
+
+class Numbered(tuple[str, ...]):
+    """Classes that their source names but stores as numbers, so that either may stand for them."""
+
+    names: Sequence[str]  # by number, whether or not any row has it
+
+    @classmethod
+    def of(cls, names: Sequence[str], present: Iterable[str]) -> Self:
+        """Keep the classes that are `present`, in the order of their numbers."""
+        classes = cls(sorted(set(present), key=names.index))
+        classes.names = names
+        return classes
+
+
+def spellings(classes: tuple[str, ...]) -> dict[str, str]:
+    """Map each class's key to the class, and its number too if it has one."""
+    names = classes.names if isinstance(classes, Numbered) else ()
+    numbers = {str(number): name for number, name in enumerate(names) if name in classes}
+    return numbers | {label_key(name): name for name in classes}
 
 
 def label_cells(column: pd.Series) -> pd.Series:
     """Spell a column as labels: a list of one is its item, and a spreadsheet error is empty."""
+    for number, value in column.items() if column.dtype == object else ():
+        if isinstance(value, dict) or (is_nested(value) and any(map(is_nested, value))):
+            raise InputError(
+                f"The column {column.name!r} holds {described(value)} in row {number}, and not a "
+                "label. Save the label in a column of its own."
+            )
     labels = text_column(column)
     plain = {}
     for cell in labels.unique().tolist():
@@ -35,6 +65,33 @@ def label_cells(column: pd.Series) -> pd.Series:
                 raise _several(labels, cell)
             plain[cell] = "".join(items).strip("'\" ")
     return labels.map(plain).astype("str")
+
+
+def read_labels(column: pd.Series, classes: Iterable[str] = ()) -> pd.Series:
+    """Spell a column as labels, where "NA" among numbers or two opposite answers is empty.
+
+    >>> read_labels(pd.Series([1, "NA", 0])).tolist(), read_labels(pd.Series(["EU", "NA"])).tolist()
+    (['1', '', '0'], ['EU', 'NA'])
+    """
+    labels, known = label_cells(column), set(map(label_key, classes))
+    keys = {label: label_key(label) for label in labels.unique().tolist() if label}
+    present = known | set(keys.values())
+    blanks = {*NO_NUMBER, "?"} - known - ({"-"} if "+" in present else set())
+    rest = present - blanks
+    if not (rest and all(map(NUMBER.fullmatch, rest))):
+        if not rest <= SIDES.keys() or {SIDES[key] for key in rest} != {-1, 1}:
+            return labels
+        if not rest <= _YES_OR_NO:
+            blanks -= {"none"}  # beside positive and negative, it may well mean neutral
+    return labels.mask(labels.isin([label for label, key in keys.items() if key in blanks]), "")
+
+
+def named(labels: pd.Series, names: Sequence[str]) -> pd.Series | None:
+    """Give numbered labels their names, unless those could be mistaken for numbers. -1 is none."""
+    by_number = {"": "", "-1": ""} | {str(number): name for number, name in enumerate(names)}
+    keys = set(map(label_key, names)) - {""}
+    usable = len(keys) == len(names) and not any(map(NUMBER.fullmatch, keys))
+    return labels.map(by_number) if usable and labels.isin(by_number).all() else None
 
 
 def _several(labels: pd.Series, cell: str) -> InputError:
@@ -69,7 +126,7 @@ def canonical(labels: pd.Series, report: Report) -> tuple[pd.Series, tuple[str, 
             if word in groups:
                 groups[digit] += groups.pop(word)
     _check_count(labels, list(groups))
-    names = {key: _spelling(key, spellings[0]) for key, spellings in groups.items()}
+    names = {key: _spelling(key, found[0]) for key, found in groups.items()}
     keys = _ordered(list(groups))
     for key in keys:
         if len(groups[key]) > 1:
@@ -109,10 +166,7 @@ def _check_count(labels: pd.Series, keys: list[str]) -> None:
             f"{column} has {len(keys):,} different values in {len(labels):,} rows, so it holds "
             "unique ids or measurements, not classes."
         )
-    if len(keys) > limits.MAX_CLASSES:
-        raise InputError(
-            f"{column} has {len(keys):,} classes, over the limit of {limits.MAX_CLASSES}."
-        )
+    limits.check_classes(len(keys), str(labels.name))
     for cell in labels.unique().tolist():  # doccano joins labels with "#"
         parts = set(map(label_key, re.split("[#|;,]", cell)))
         if len(parts) > 1 and parts <= set(keys) and not NUMBER.fullmatch(cell):
@@ -139,7 +193,7 @@ def check_classes(labels: pd.Series, *, least: int) -> None:
 
 def match_classes(labels: pd.Series, classes: tuple[str, ...], report: Report) -> pd.Series:
     """Spell `labels` as `classes` does. Empty ones become missing; others must match."""
-    known = {label_key(name): name for name in classes}
+    known = spellings(classes)
     keys = {label: label_key(label) for label in labels.unique().tolist() if label}
     # A transformers pipeline calls its classes LABEL_0, LABEL_1 and so on.
     keys = {
@@ -147,8 +201,8 @@ def match_classes(labels: pd.Series, classes: tuple[str, ...], report: Report) -
         for label, key in keys.items()
     }
     used = set(keys.values())
-    sides = {SIDES.get(key): name for key, name in known.items()}
-    two_sided = len(known) == 2 and sides.keys() == {-1, 1}
+    sides = {SIDES.get(label_key(name)): name for name in classes}
+    two_sided = len(classes) == 2 and sides.keys() == {-1, 1}
     # Two words for one side, such as -1 and 0, are more likely a third class.
     if two_sided and used <= SIDES.keys() and len({SIDES[key] for key in used}) == len(used):
         for key in sorted(used - known.keys()):

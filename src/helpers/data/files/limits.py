@@ -21,6 +21,14 @@ def check_bytes(size: int) -> None:
         )
 
 
+def check_classes(count: int, column: str) -> None:
+    """Refuse too many classes."""
+    if count > MAX_CLASSES:
+        raise InputError(
+            f"The label column {column!r} has {count:,} classes, over the limit of {MAX_CLASSES}."
+        )
+
+
 def check_shape(rows: int, columns: int = 0) -> None:
     """Refuse a table that is too long or too wide."""
     if rows > MAX_ROWS:

@@ -2,51 +2,101 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import Any
 
 from helpers.data.files import limits
 from helpers.data.files.cells import as_text, fold
-from helpers.data.files.columns import SPLITS, column_names
-from helpers.data.files.grid import Table, find_header, from_rows, pack, to_table
+from helpers.data.files.columns import SPLITS, column_names, keys_as_columns
+from helpers.data.files.grid import (
+    BETWEEN,
+    Columns,
+    Grid,
+    Table,
+    find_header,
+    from_rows,
+    pack,
+    to_table,
+)
 from helpers.data.files.report import Report, listing
+from helpers.data.files.writing import Changes, Original, exact_frame, json_lines, lines, replaced
+from helpers.disk import Decoded
 from helpers.errors import InputError
 
 Records = Iterable[tuple[int, Any]]  # each with its number
+Keys = tuple[str, ...]  # the way to a value within nested objects
 
 BETWEEN_VALUES = re.compile(r"(?:[\s,]+|(?://|#).*)*+")
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+)(?: , | |$)", re.M)
 
 
-def read_fasttext(text: str) -> Table:
+def read_fasttext(text: str, source: Decoded) -> Table:
     """Read lines such as ``__label__pos A fine film``."""
-    lines = ((n, FASTTEXT_LABEL.split(line)) for n, line in enumerate(text.split("\n"), 1) if line)
-    rows = ((n, ["".join(parts[::2]), as_text(parts[1::2])]) for n, parts in lines)
-    return from_rows(pack(rows), {0: "text", 1: "label"})
+    parted = ((n, FASTTEXT_LABEL.split(line)) for n, line in enumerate(text.split("\n"), 1) if line)
+    grid = pack((n, ["".join(parts[::2]), as_text(parts[1::2])]) for n, parts in parted)
+
+    def original() -> Original:
+        labels = {number: row.partition(BETWEEN)[2] for number, row in grid.items()}
+        return lines.fasttext(source, labels, FASTTEXT_LABEL)
+
+    return from_rows(grid, {0: "text", 1: "label"}, original)
 
 
-def read_json(text: str, report: Report) -> Table:
+def read_json(text: str, source: Decoded, report: Report) -> Table:
     """Read one JSON value or many. A row's number is its line, or its place in a list."""
+    nested: dict[int, set[int]] = defaultdict(set)
+
+    def cells(number: int, values: Iterable[Any]) -> tuple[int, list[str]]:
+        row = []
+        for at, value in enumerate(values):
+            if is_list := isinstance(value, list | dict):
+                nested[at].add(number)
+            row.append(json.dumps(value) if is_list else as_text(value))
+        return number, row
+
+    def exact() -> dict[int, Any]:
+        return dict(_records(text, Report(), _whole_number, json_lines.Written)[0])
+
+    def of_lists(body: Grid, columns: Columns) -> Original:
+        rows = exact()
+        named = {n: {columns.get(at, ""): v for at, v in enumerate(rows[n])} for n in body}
+        return json_lines.from_frame(exact_frame(named, columns.values()), source)
+
     try:
-        values = _values(text)
-        head = list(islice(values, 2))
-        if len(head) == 1:
-            head = list(enumerate(_rows(head[0][1], report), 1))
-        if head and all(isinstance(value, list) for _, value in head):
-            rows = ((n, row if isinstance(row, list) else [row]) for n, row in chain(head, values))
-            grid = pack((number, list(map(as_text, row))) for number, row in rows)
-            return to_table(grid, find_header(grid), report)
-        return _table(_annotated(chain(head, values), report))
+        # Whole numbers stay as they are written, however many digits they have.
+        records, are_lists = _records(text, report, str, float)
+        if are_lists:
+            grid = pack(cells(number, row) for number, row in records)
+            return to_table(grid, find_header(grid), report, of_lists, nested)
+        keys = _Keys()
+        grid = pack(cells(n, keys.values(record)) for n, record in _annotated(records, report))
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a table.") from error
+    return from_rows(grid, keys.columns, lambda: _of_objects(exact(), keys, source), nested)
 
 
-def _values(text: str) -> Iterator[tuple[int, Any]]:
-    # Whole numbers stay as they are written, however many digits they have.
-    decoder = json.JSONDecoder(strict=False, parse_int=str)
+def _whole_number(digits: str) -> float:
+    return int(digits) if len(digits) < 1000 else json_lines.Written(digits)
+
+
+def _records(
+    text: str, report: Report, whole: Callable[[str], Any], fraction: Callable[[str], Any]
+) -> tuple[Records, bool]:
+    """Find the rows, and say whether they are lists. Otherwise they are objects."""
+    values = _values(text, json.JSONDecoder(strict=False, parse_int=whole, parse_float=fraction))
+    head = list(islice(values, 2))
+    if len(head) == 1:
+        head = list(enumerate(_rows(head[0][1], report), 1))
+    rows = chain(head, values)
+    if head and all(isinstance(value, list) for _, value in head):
+        return ((n, row if isinstance(row, list) else [row]) for n, row in rows), True
+    return ((n, row if isinstance(row, dict) else {"column 1": row}) for n, row in rows), False
+
+
+def _values(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, Any]]:
     line, start, end = 1, 0, 0
     while (gap := BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         line += max(text.count("\n", start, gap.end()), bool(end))
@@ -69,9 +119,10 @@ def _rows(value: Any, report: Report) -> list[Any]:
     lists = {key: part for key, part in value.items() if isinstance(part, list) and part}
     if {"columns", "data"} <= lists.keys() and all(isinstance(r, list) for r in lists["data"]):
         names = column_names(lists["columns"])
-        return [dict(zip(names, row, strict=False)) for row in lists["data"]]
+        rows = [dict(zip(names, row, strict=False)) for row in lists["data"]]
+        return _keyed(lists.get("index", []), rows)
     tables = [key for key, part in lists.items() if isinstance(part[0], dict)]
-    nested = (key.split(".") for key, part in _flatten(value) if isinstance(part, list))
+    nested = (keys for keys, part in _flatten(value) if isinstance(part, list))
     splits = [key for key in dict.fromkeys(chain(value, *nested)) if fold(key) in SPLITS]
     if len(several := max(splits, tables, key=len)) > 1:
         raise InputError(
@@ -90,14 +141,21 @@ def _rows(value: Any, report: Report) -> list[Any]:
     inner = dict.fromkeys(key for part in value.values() for key in part)
     if all(map(str.isdigit, inner)) or (len(inner) > len(value) and not "".join(value).isdigit()):
         limits.check_shape(len(inner), len(value))
-        return [{name: part.get(key) for name, part in value.items()} for key in inner]
-    return list(value.values())
+        rows = [{name: part.get(key) for name, part in value.items()} for key in inner]
+        return _keyed(list(inner), rows)
+    return _keyed(list(value), list(value.values()))
+
+
+def _keyed(keys: list[Any], rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Keep the keys that rows were stored under as the column `index`, unless they only count."""
+    if len(keys) != len(rows) or list(map(str, keys)) == list(map(str, range(len(rows)))):
+        return rows
+    return [{"index": key} | row for key, row in zip(keys, rows, strict=True)]
 
 
 def _annotated(records: Records, report: Report) -> Records:
     """Lift out the labels that Label Studio, doccano and Prodigy nest, if a record has none."""
-    for number, value in records:
-        record = value if isinstance(value, dict) else {"column 1": value}
+    for number, record in records:
         answers = defaultdict(set)
         for column, labels in () if "label" in record else _answers(record):
             answers[column].add(as_text(labels))
@@ -116,7 +174,7 @@ def _answers(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             by_user[str(annotation.get("user"))].append(annotation["label"])
         for result in _objects(not annotation.get("was_cancelled") and annotation.get("result")):
             fields = dict(_flatten(result))  # Label Studio, which has a name for each question
-            if chosen := fields.get("value.choices") or fields.get("value.rating"):
+            if chosen := fields.get(("value", "choices")) or fields.get(("value", "rating")):
                 yield f"label.{result.get('from_name', '')}".rstrip("."), chosen
     yield from (("label", labels) for labels in by_user.values())
 
@@ -125,27 +183,62 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _table(records: Records) -> Table:
-    """Build the table, with keys that differ only in case or spacing as one column."""
-    names: dict[str, str] = {}
-    folded = cache(fold)
+class _Keys:
+    """The columns that objects make. Keys that differ only in case or spacing are one column."""
 
-    def cells(record: dict[str, Any]) -> list[str]:
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._folded = cache(fold)
+
+    @property
+    def columns(self) -> Columns:
+        """The position and the name of each column that has been met."""
+        return dict(enumerate(column_names(self._names.values())))
+
+    def find(self, record: dict[str, Any]) -> list[tuple[Keys, Any]]:
+        """Give a record's value for each column so far, and the way to it."""
         row = {}
-        for key, value in _flatten(record):
+        for keys, value in _flatten(record):
+            name = ".".join(keys)
             # Two spellings in one record are two columns.
-            column = f"\0{key}" if folded(key) in row else folded(key)
-            names.setdefault(column, key)
-            row[column] = as_text(value)
-        return [row.get(column, "") for column in names]
+            column = f"\0{name}" if self._folded(name) in row else self._folded(name)
+            self._names.setdefault(column, name)
+            row[column] = keys, value
+        if len(self._names) > limits.MAX_COLUMNS:
+            parents = Counter(name.partition(".")[0] for name in self._names.values())
+            ((parent, count),) = parents.most_common(1)
+            advice = f" {keys_as_columns(parent, self._names.values())}" * (count > 1)
+            raise InputError(
+                f"The data is over the limit of {limits.MAX_COLUMNS:,} columns.{advice}"
+            )
+        return [row.get(column, ((), None)) for column in self._names]
 
-    grid = pack((number, cells(record)) for number, record in records)
-    return from_rows(grid, dict(enumerate(column_names(names.values()))))
+    def values(self, record: dict[str, Any]) -> list[Any]:
+        """Give a record's value for each column so far."""
+        return [value for _, value in self.find(record)]
 
 
-def _flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _of_objects(records: dict[int, Any], keys: _Keys, source: Decoded) -> Original:
+    """Write the objects back as they were nested."""
+    names = list(keys.columns.values())
+
+    def changed(record: dict[str, Any], cells: dict[str, Any]) -> dict[str, Any]:
+        for name, value in cells.items():
+            record = replaced(record, keys.find(record)[names.index(name)][0], value)
+        return record
+
+    def save(rows: Iterable[int], changes: Changes) -> bytes:
+        chosen = (changed(records[number], dict(changes.get(number, {}))) for number in rows)
+        return json_lines.encode(chosen, source)
+
+    lifted = _annotated(records.items(), Report())
+    values = {n: dict(zip(names, keys.values(record), strict=True)) for n, record in lifted}
+    return Original(exact_frame(values, names), json_lines.SUFFIX, save)
+
+
+def _flatten(record: dict[str, Any], above: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from _flatten(value, (*above, key))
         else:
-            yield prefix + key, value
+            yield (*above, key), value

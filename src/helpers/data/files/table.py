@@ -12,14 +12,17 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.data.files import limits
+from helpers.data.files.archives import ZIP, unzip
 from helpers.data.files.binary import read_parquet, read_workbook
-from helpers.data.files.cells import as_text, fold, text_column, typed
+from helpers.data.files.cells import as_text, fold, is_compound, text_column, typed
 from helpers.data.files.columns import SPLITS
 from helpers.data.files.delimited import read_delimited
 from helpers.data.files.grid import Table, from_rows, pack
 from helpers.data.files.records import FASTTEXT_LABEL, read_fasttext, read_json
 from helpers.data.files.report import Report, listing
-from helpers.disk import consulted, decode, files_under
+from helpers.data.files.writing import Original, exact_frame, json_lines
+from helpers.data.files.writing.lines import LINE_END
+from helpers.disk import Decoded, consulted, decode, files_under
 from helpers.errors import InputError
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -42,7 +45,7 @@ def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
     Parameters
     ----------
     path : str or path
-        A CSV, TSV, JSON, JSON Lines, fastText, Parquet or xlsx file, gzipped or not, or a folder
+        A CSV, TSV, JSON, JSON Lines, fastText, Parquet or xlsx file, packed or not, or a folder
         with a subfolder of text files for each class.
     encoding : str, optional
         Such as ``"cp1250"``. By default it is UTF-8, UTF-16, UTF-32 or Windows-1252.
@@ -51,7 +54,8 @@ def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
     -------
     pandas.DataFrame
         Indexed by each row's number in the source, without empty rows. A column that holds only
-        numbers or only booleans has that type, and an empty cell is a missing value.
+        numbers or only booleans has that type, and an empty cell is a missing value. Lists stay
+        lists.
 
     Raises
     ------
@@ -73,7 +77,9 @@ def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
 
 def tidy(column: pd.Series) -> pd.Series:
     """Give a file's column its type, unless the format has done so."""
-    return typed(text_column(column)) if column.dtype.kind == "O" else column
+    if column.dtype.kind != "O" or (column.dtype == object and any(map(is_compound, column))):
+        return column
+    return typed(text_column(column))
 
 
 @contextmanager
@@ -91,6 +97,26 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def open_table(source: str | os.PathLike[str], encoding: str | None, report: Report) -> Table:
     """Read a table whose cells are still text, unless the format has types of its own."""
+    return _open(source, encoding, report)._replace(original=None)  # it would hold the whole file
+
+
+def open_original(source: str | os.PathLike[str], encoding: str | None) -> Original:
+    """Read a table as it was saved, so that its rows can be written in the same way."""
+    with naming(source):
+        original = _open(source, encoding, Report()).original
+        assert original is not None, "every format has a writer"
+        found = original()
+    suffixes = [suffix.lower() for suffix in Path(source).suffixes]
+    if found.suffix in (".csv", ".tsv") and (own := set(suffixes[-2:]) & {".csv", ".tsv", ".txt"}):
+        found = found._replace(suffix=min(own))
+    if suffixes[-1:] != [".gz"]:
+        return found
+    return Original(
+        found.cells, f"{found.suffix}.gz", lambda *what: gzip.compress(found.save(*what), mtime=0)
+    )
+
+
+def _open(source: str | os.PathLike[str], encoding: str | None, report: Report) -> Table:
     if not os.fspath(source):
         raise FileNotFoundError
     path = consulted(Path(os.path.expanduser(source)))  # noqa: PTH111, as Path's raises on ~$a.xlsx
@@ -114,37 +140,45 @@ def read_bytes(path: Path) -> bytes:
     return content.getvalue()
 
 
-def _text(data: bytes, encoding: str | None, report: Report) -> str:
-    text = decode(data, encoding, report.notes).replace("\0", "").removesuffix("\x1a")
-    # Python's csv module on Windows doubles the carriage return unless told not to.
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\n\ufeff", "\n")  # where one file was appended to another
+def _plain(text: str) -> str:
+    """Give lines one kind of end, and take out what is no part of any text."""
+    text = LINE_END.sub("\n", text) if "\r" in text else text
+    return text.replace("\0", "").replace("\n\ufeff", "\n")  # as where files were joined
+
+
+def _unwrapped(source: Decoded) -> Decoded:
+    """Take off DOS's end-of-file mark, and the fence that a chatbot puts round a table."""
+    text = source.text.removesuffix("\x1a")
+    if fenced := re.fullmatch(r"(\s*)```[^\r\n]*(.*[\r\n])```\s*", text, re.S):
+        text = fenced[1] + fenced[2]
+    return source._replace(text=text)
 
 
 def _read_file(path: Path, encoding: str | None, report: Report) -> Table:
     """Go by the content, since names such as data.xls and data.txt often mislead."""
-    data = read_bytes(path)
-    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
+    name, data = path.name, read_bytes(path)
+    if data.startswith(ZIP):
+        name, data = unzip(data, report) or (name, data)
+    suffixes = {suffix.lower() for suffix in Path(name).suffixes[-2:]}
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or ".parquet" in suffixes):
         return read_parquet(data)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP):
         return read_workbook(data, report)
     for start, what in UNSUPPORTED.items():
         if data[:100].lstrip().lower().startswith(start.lower()):
             raise InputError(f"This is {what}.")
-    text = _text(data, encoding, report)
+    source = _unwrapped(decode(data, encoding, report.notes))
     del data
+    text = _plain(source.text)
     if text.count("\n") > limits.MAX_LINES:
         raise InputError(f"The file is over the limit of {limits.MAX_LINES:,} lines.")
-    if fenced := re.fullmatch(r"(\s*)```[^\n]*(.*\n)```\s*", text, re.S):
-        text = fenced[1] + fenced[2]
     if not (first_line := re.search(r"\S.*", text)):
         raise InputError("The file is empty.")
     if JSON_START.match(text) or (suffixes & JSON_SUFFIXES and not suffixes & {".csv", ".tsv"}):
-        return read_json(text, report)
+        return read_json(text, source, report)
     if FASTTEXT_LABEL.match(first_line[0]):
-        return read_fasttext(text)
-    return read_delimited(text, report)
+        return read_fasttext(text, source)
+    return read_delimited(text, source, report)
 
 
 def _read_folder(folder: Path, encoding: str | None, report: Report) -> Table:
@@ -167,11 +201,16 @@ def _read_folder(folder: Path, encoding: str | None, report: Report) -> Table:
     limits.check_bytes(sum((folder / file).stat().st_size for file in files))
     of_files = Report()
 
-    def row(file: Path) -> list[str]:
+    def row(file: Path) -> dict[str, str]:
         with naming(repr(file.as_posix())):
-            text = _text(read_bytes(folder / file), encoding, of_files)
-        return [text, as_text(file.parts[0]), as_text(file.as_posix())]
+            text = decode(read_bytes(folder / file), encoding, of_files.notes).text
+        return {"text": text, "label": as_text(file.parts[0]), "file": as_text(file.as_posix())}
 
-    grid = pack(enumerate(map(row, files), 1))
+    def original() -> Original:
+        return json_lines.from_frame(exact_frame(dict(enumerate(map(row, files), 1)), names))
+
+    names = ["text", "label", "file"]
+    rows = ([_plain(cell).removesuffix("\x1a") for cell in row(file).values()] for file in files)
+    grid = pack(enumerate(rows, 1))
     report.notes += of_files.notes[:3]
-    return from_rows(grid, {0: "text", 1: "label", 2: "file"})
+    return from_rows(grid, dict(enumerate(names)), original)

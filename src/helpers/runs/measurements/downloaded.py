@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.bias.cues import StopWords
-from helpers.data.splits import sample
+from helpers.data.rows import sample
 from helpers.errors import InputError
 from helpers.models.adapters import match_names
 from helpers.runs.inputs import Inputs

@@ -6,7 +6,7 @@ import pandas as pd
 from helpers.bias import choices
 from helpers.bias.cues import Cue, Length, Scores, StopWords, Words
 from helpers.data.catalogue import about
-from helpers.data.splits import sample
+from helpers.data.rows import sample
 from helpers.data.tasks import as_questions
 from helpers.models.adapters import load_model
 from helpers.models.choosing import load_chooser

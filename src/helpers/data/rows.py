@@ -5,7 +5,6 @@ import random
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 
 
@@ -39,14 +38,9 @@ def cut(rows: pd.DataFrame, ends: Sequence[float]) -> list[pd.DataFrame]:
     return [rows.iloc[order[start:stop]] for start, stop in pairwise(bounds)]
 
 
-def cut_by_class(rows: pd.DataFrame, ends: Sequence[float]) -> list[pd.DataFrame]:
-    """Cut each class at the given fractions. Row order is irrelevant, and copies stay together."""
-    rows = rows.iloc[_hash_order(rows, "cut:")]
-    distinct = rows.drop_duplicates("text")
-    position = distinct.groupby("label").cumcount() / distinct.groupby("label").text.transform(len)
-    part = dict(zip(distinct["text"], np.searchsorted(ends, position, side="right"), strict=True))
-    parts = rows["text"].map(part)
-    return [rows[parts == number] for number in range(len(ends) + 1)]
+def turns(rows: pd.DataFrame) -> pd.Series:
+    """Give each row its turn to be dealt, which does not depend on the order of the rows."""
+    return pd.Series(range(len(rows)), rows.index[_hash_order(rows, "cut:")])
 
 
 def sample(rows: pd.DataFrame, size: int | None, seed: int = 0) -> pd.DataFrame:
