@@ -20,7 +20,7 @@ import transformers as hf
 
 from _shared import corpus_or_stand_in, report
 from helpers.models import encoders, training
-from helpers.runs.study import BASE, TINY
+from helpers.study.systems import BASE, TINY
 
 BATCH, MAX_LENGTH, STEPS = 32, 512, 10
 

@@ -62,9 +62,9 @@ import numpy as np
 
 from helpers import stats
 from helpers.bias import choices
-from helpers.runs.measurements import tasks
-from helpers.runs.study import COUNTING, RIT_TINY, ZERO_PUSH, get_study
-from helpers.runs.subjects import Survey
+from helpers.study.measurements import tasks
+from helpers.study import COUNTING, RIT_TINY, ZERO_PUSH, get_study
+from helpers.study.subjects import Survey
 
 plan = get_study(study)
 

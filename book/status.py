@@ -28,7 +28,7 @@ from helpers import runs, show
 from helpers.data.published import published
 from helpers.parameters import settle
 from helpers.runs.grid import describe, is_done
-from helpers.runs.study import STUDIES
+from helpers.study import STUDIES
 from helpers.show.provenance import model_name
 
 settle(globals())

@@ -55,7 +55,7 @@ from helpers import runs, show
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
 from helpers.parameters import settle
-from helpers.runs.measurements.corpora import split_sizes
+from helpers.study.measurements.corpora import split_sizes
 
 settle(globals())
 store = runs.Store(data_dir=data_dir, recompute=recompute)

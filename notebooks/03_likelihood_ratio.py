@@ -568,7 +568,7 @@ else:
 # ```
 
 # %%
-from helpers.runs.measurements.corpora import split_sizes
+from helpers.study.measurements.corpora import split_sizes
 
 recorded = runs.Store()
 boolq = recorded.evaluate(runs.Training(corpus="boolq", smoothing=0).on())

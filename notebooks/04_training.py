@@ -88,7 +88,7 @@ from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.runs.study import BERT_BASE, COUNTING, SEEDS, get_study
+from helpers.study import BERT_BASE, COUNTING, SEEDS, get_study
 
 settle(globals())
 store = runs.Store(

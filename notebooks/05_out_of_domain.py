@@ -85,7 +85,7 @@ from helpers.data.catalogue import CATALOGUE, about
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_results
 from helpers.parameters import settle
-from helpers.runs.study import (
+from helpers.study import (
     BERT_BASE_CPU,
     BERT_BASE_EPOCH,
     COUNTING,

@@ -73,7 +73,7 @@ from helpers import InputError, runs, show, stats
 from helpers.data.published import published
 from helpers.parameters import one_of, settle
 from helpers.runs.paired import read_paired
-from helpers.runs.study import BERT_TINY, COUNTING, RIT_TINY, get_study
+from helpers.study import BERT_TINY, COUNTING, RIT_TINY, get_study
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # the text says so instead

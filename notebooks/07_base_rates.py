@@ -53,7 +53,7 @@ import helpers
 from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
 from helpers.parameters import convert, settle, within
-from helpers.runs.study import BERT_TINY, RIT_TINY
+from helpers.study import BERT_TINY, RIT_TINY
 from helpers.show import calculators
 from helpers.text.counting import count_words
 

@@ -56,8 +56,8 @@ from helpers.bias.retention import departures
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, papers_results, published
 from helpers.parameters import settle
-from helpers.runs.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
-from helpers.runs.study import ALL_SEEDS, CONFIRMATORY, COUNTING, RIT_TINY, get_study
+from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
+from helpers.study import ALL_SEEDS, CONFIRMATORY, COUNTING, RIT_TINY, get_study
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs

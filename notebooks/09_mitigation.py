@@ -61,7 +61,7 @@ from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
 from helpers.runs.mitigations import MITIGATIONS
-from helpers.runs.study import RIT_TINY
+from helpers.study import RIT_TINY
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs

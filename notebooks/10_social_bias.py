@@ -76,8 +76,8 @@ from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
 from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.runs.measurements import social
-from helpers.runs.study import COUNTING, SAMPLE, get_study
+from helpers.study.measurements import social
+from helpers.study import COUNTING, SAMPLE, get_study
 
 settle(globals())
 if vectors and encoder:

@@ -58,7 +58,7 @@ from helpers import runs, show, stats
 from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.runs.subjects import INSTRUCTION, PROMPTS, SUBJECTS, Survey
+from helpers.study.subjects import INSTRUCTION, PROMPTS, SUBJECTS, Survey
 from helpers.text.stopwords import is_negation
 
 settle(globals())

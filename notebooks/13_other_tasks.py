@@ -56,8 +56,8 @@ from helpers import runs, show, stats
 from helpers.bias import choices, reliance
 from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.runs.measurements import tasks
-from helpers.runs.study import COUNTING
+from helpers.study.measurements import tasks
+from helpers.study import COUNTING
 
 settle(globals())
 store = runs.Store(data_dir=data_dir, recompute=recompute)

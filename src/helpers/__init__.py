@@ -8,13 +8,16 @@ _HOMES = {
     "LikelihoodRatio": "bias.likelihood",
     "audit_data": "audit.run",
     "clean_data": "audit.clean",
+    "compare": "stats.comparing",
+    "fit_cue": "bias.pushing",
     "load_corpus": "data.corpora",
     "load_stop_words": "text.stopwords",
+    "push": "verbs",
     "retention_curve": "bias.retention",
     "tokenise": "text.words",
     "view": "text.views",
 }
-_ROOMS = ("runs", "show", "stats")
+_ROOMS = ("runs", "show", "stats", "study")
 
 __all__ = [*_HOMES, *_ROOMS]
 

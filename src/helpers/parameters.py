@@ -15,10 +15,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Union, get_args, get_origin
 
+from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError
+
 from helpers.errors import InputError, unknown
 
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+_RULES = ConfigDict(allow_inf_nan=False)
+_NONE = ("", "none", "null", "~")
+_WANTED = {"bool": "true or false", "int": "a whole number", "string": "one text"}
 
 
 def within(low: float, high: float = math.inf, *, ends: bool = True) -> Callable[[Any], Any]:
@@ -72,6 +75,13 @@ def _stop_words(value: str) -> str:
     return value
 
 
+def _cue(value: str) -> str:
+    from helpers.bias.cues import get_cue
+
+    get_cue(value)
+    return value
+
+
 def _existing(what: str, test: Callable[[Path], bool]) -> Callable[[str], str]:
     def check(value: str) -> str:
         if not test(Path(value).expanduser()):
@@ -91,32 +101,33 @@ def _prompts(value: Any) -> list[str]:
     """A prompt may hold commas and quotation marks, so several must be written as a list."""
     prompts = _literal_list(value) if isinstance(value, str) else _items(value)
     if prompts is not None:
-        return [_scalar(prompt, str) for prompt in prompts]
+        return list(map(str, prompts))
     if "," in value and all("{text}" in piece for piece in value.split(",")):
         raise InputError('Is that one prompt, or several? Write ["one {text}", "another {text}"].')
     return [value] if value.strip() else []
 
 
-Count = Annotated[int, within(1)]
-Patients = Annotated[int, within(5_000, 2_000_000)]
-Seed = Annotated[int, within(0, 2**32 - 1)]
-Fraction = Annotated[float, within(0, 1)]
-Level = Annotated[float, within(0, 1, ends=False)]
-Margin = Annotated[float, _margin]
-NonNegative = Annotated[float, within(0)]
-Positive = Annotated[float, within(0, ends=False)]
-CorpusName = Annotated[str, _corpus]
-ViewName = Annotated[str, _view]
-StopWords = Annotated[str, _stop_words]
-Device = Annotated[str, one_of("device", ("auto", "cuda", "mps", "cpu"))]
-Schedule = Annotated[str, one_of("schedule", ("constant", "linear"))]
-StudyName = Annotated[str, one_of("study", ("cpu", "paper"))]
-File = Annotated[str, _existing("file", Path.exists)]
-Folder = Annotated[str, _existing("folder", Path.is_dir)]
-Corpora = Annotated[list[CorpusName], _filled]
-Prompts = Annotated[Any, _prompts]
-Seeds = Annotated[list[Seed], _filled]
-Views = Annotated[list[ViewName], _filled]
+Count = Annotated[int, AfterValidator(within(1))]
+Patients = Annotated[int, AfterValidator(within(5_000, 2_000_000))]
+Seed = Annotated[int, AfterValidator(within(0, 2**32 - 1))]
+Fraction = Annotated[float, AfterValidator(within(0, 1))]
+Level = Annotated[float, AfterValidator(within(0, 1, ends=False))]
+Margin = Annotated[float, AfterValidator(_margin)]
+NonNegative = Annotated[float, AfterValidator(within(0))]
+Positive = Annotated[float, AfterValidator(within(0, ends=False))]
+CorpusName = Annotated[str, AfterValidator(_corpus)]
+ViewName = Annotated[str, AfterValidator(_view)]
+StopWords = Annotated[str, AfterValidator(_stop_words)]
+CueName = Annotated[str, AfterValidator(_cue)]
+Device = Annotated[str, AfterValidator(one_of("device", ("auto", "cuda", "mps", "cpu")))]
+Schedule = Annotated[str, AfterValidator(one_of("schedule", ("constant", "linear")))]
+StudyName = Annotated[str, AfterValidator(one_of("study", ("cpu", "paper")))]
+File = Annotated[str, AfterValidator(_existing("file", Path.exists))]
+Folder = Annotated[str, AfterValidator(_existing("folder", Path.is_dir))]
+Corpora = Annotated[list[CorpusName], AfterValidator(_filled)]
+Prompts = Annotated[Any, AfterValidator(_prompts)]
+Seeds = Annotated[list[Seed], AfterValidator(_filled)]
+Views = Annotated[list[ViewName], AfterValidator(_filled)]
 
 
 def convert(name: str, value: Any, annotation: Any) -> Any:
@@ -126,9 +137,12 @@ def convert(name: str, value: Any, annotation: Any) -> Any:
     (False, [1, 2])
     """
     try:
-        return _convert(value, annotation)
-    except InputError as error:
-        raise InputError(f"Parameter {name}: {error}") from None
+        return TypeAdapter(annotation, config=_RULES).validate_python(_unpacked(value, annotation))
+    except ValidationError as error:
+        first = error.errors()[0]
+        wanted = _WANTED.get(first["type"].partition("_")[0], "a number")
+        cause = first.get("ctx", {}).get("error", f"It must be {wanted}, not {first['input']!r}.")
+        raise InputError(f"Parameter {name}: {cause}") from None
 
 
 def convert_all(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> dict[str, Any]:
@@ -136,8 +150,12 @@ def convert_all(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> di
     known = {name: annotations[name] for name in values if name in annotations}
     converted = {name: convert(name, values[name], kind) for name, kind in known.items()}
     named: dict[str, str] = {}
-    for name in (name for name, kind in known.items() if kind in (CorpusName, Corpora)):
-        for corpus in converted[name] if known[name] == Corpora else [converted[name]]:
+    for name in (
+        n for n, kind in known.items() if kind in (CorpusName, CorpusName | None, Corpora)
+    ):
+        for corpus in (
+            converted[name] if known[name] == Corpora else filter(None, [converted[name]])
+        ):
             if named.setdefault(Path(corpus).name, corpus) != corpus:
                 raise InputError(
                     f"Parameter {name}: Two corpora are called {Path(corpus).name}, so a page "
@@ -153,18 +171,16 @@ def settle(namespace: MutableMapping[str, Any]) -> None:
     namespace.update(convert_all(namespace, namespace.get("__annotations__", {})))
 
 
-def _convert(value: Any, annotation: Any) -> Any:
+def _unpacked(value: Any, annotation: Any) -> Any:
+    """Read the command line's ways to write a list, no value, and a text that looks like more."""
     origin, arguments = get_origin(annotation), get_args(annotation)
-    if origin is Annotated:
-        return arguments[1](_convert(value, arguments[0]))
-    if origin in (Union, types.UnionType):
-        absent = str(value).strip().lower() in ("", "none", "null", "~")
-        return None if absent else _convert(value, arguments[0])
+    if origin in (Union, types.UnionType) and str(value).strip().lower() in _NONE:
+        return None
     if origin is list:
-        return [_convert(item, arguments[0]) for item in _items(value)]
-    if annotation in (bool, int, float, str):
-        return _scalar(value, annotation)
-    return value
+        return [_unpacked(item, arguments[0]) for item in _items(value)]
+    if origin is not None:
+        return _unpacked(value, arguments[0])
+    return str(value) if annotation is str and isinstance(value, int | float | Path) else value
 
 
 def _literal_list(text: str) -> list[Any] | None:
@@ -185,21 +201,3 @@ def _items(value: Any) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, list | tuple | range) else [value]
-
-
-def _scalar(value: Any, kind: type) -> Any:
-    wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "one text"}
-    text = str(value)
-    try:
-        if value is None or isinstance(value, list | tuple | dict):
-            raise ValueError
-        if kind is str:
-            return text
-        if kind is bool:
-            return _TRUTH[text.strip().lower()]
-        number = float(text)
-        if not math.isfinite(number) or kind(number) != number:
-            raise ValueError
-        return kind(number)
-    except (KeyError, ValueError):
-        raise InputError(f"It must be {wanted[kind]}, not {value!r}.") from None

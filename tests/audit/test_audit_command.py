@@ -14,7 +14,6 @@ from helpers.audit import Audit
 from helpers.cli import main
 from helpers.disk import PROJECT
 from helpers.publish.report import render_report
-from helpers.show import audit as parts
 
 NUMBER, TEXT, FLAG, COUNT, NULL = float, str, bool, int, type(None)
 SCORE = {"accuracy": NUMBER, "balanced_accuracy": NUMBER, "interval": [NUMBER], "pvalue": NUMBER}
@@ -280,19 +279,12 @@ def test_running_out_of_memory_is_one_message(signed, command, monkeypatch):
     assert command("audit", "data.csv") == (2, "", message)
 
 
-def test_a_report_of_the_first_release_opens_whole(monkeypatch):
+def test_a_report_of_the_first_release_opens_whole():
     report = json.loads(Path(__file__).with_name("released_report.json").read_bytes())
-    shown = []
-    for module in ("prose", "results"):
-        monkeypatch.setattr(f"helpers.show.{module}.display", lambda one, **_: shown.append(one))
-    for name in parts.PARTS:
-        getattr(parts, name)(report)
-    notebook = " ".join(one["text/plain"] for one in shown)
     page = BeautifulSoup(render_report(report), "html.parser").main.get_text()
-    for text in (notebook, page):
-        for figure in ("87.6 (82.2 to 91.4)", "best wishes", "+5.0 points", "37.4", "north"):
-            assert figure in text
-        assert "Dropped 1 row, no text: row 3." in text
-        assert "stopword-bias clean data.csv" in text
+    for figure in ("87.6 (82.2 to 91.4)", "best wishes", "+5.0 points", "37.4", "north"):
+        assert figure in page
+    assert "Dropped 1 row, no text: row 3." in page
+    assert "stopword-bias clean data.csv" in page
     assert Audit(report).flagged == ("last_word",)
     assert "guessed from 'last_word'" in str(Audit(report))

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import InputError
-from helpers.bias import mitigation, reliance
-from helpers.runs import Store, Training, study
-from helpers.runs.mitigations import MITIGATIONS
+from helpers import InputError, study
+from helpers.bias import mitigation
+from helpers.runs import Store, Training
+from helpers.runs.corrections import METHODS
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_the_slope_ignores_what_being_right_contributes():
 def test_subtraction_needs_only_records_and_fits_on_unreserved_validation_rows():
     store = Store()  # no corpus and no weights are at hand
     spec = study.RIT_TINY.training("imdb", mitigation="subtraction").on(split="validation")
-    fitted, _ = MITIGATIONS["subtraction"].fit(store, study.RIT_TINY.training("imdb"))
+    fitted, _ = METHODS["subtraction"].fit(store, study.RIT_TINY.training("imdb"))
     assert fitted == pytest.approx(store.train(spec.training).table.iloc[0].to_dict())
     fixed, feature = map(store.evaluate, [spec, spec.replace(training=Training(corpus="imdb"))])
     free = ~fixed.gold.reserved
@@ -80,19 +80,6 @@ def test_training_methods_take_a_planted_shortcut_out(method, planted, tmp_path)
 
     def push(spec):
         up, down = (store.evaluate(spec.on(view=v)).probabilities for v in ("push_up", "push_down"))
-        return reliance.push(up, down).effect
+        return np.mean(up - down)
 
     assert abs(push(plain.replace(mitigation=method))) < 0.1 < 0.3 < push(plain)
-
-
-def test_a_change_in_association_is_found_and_not_invented():
-    random = np.random.default_rng(0)
-    labels, feature = random.integers(0, 2, 3000), random.normal(size=3000)
-    first, second, follower = (random.normal(size=3000) + w * feature > 0 for w in (0, 0, 1))
-    low, high = reliance.association_change(feature, first, second, labels).interval
-    assert low < 0 < high
-    found = reliance.association_change(feature, follower, first, labels)
-    each = [reliance.association(feature, one, labels) for one in (follower, first)]
-    assert found.effect == pytest.approx(each[0].effect - each[1].effect)
-    independent = np.hypot(*(np.ptp(one.interval) for one in each))
-    assert np.ptp(found.interval) == pytest.approx(independent, rel=0.35)

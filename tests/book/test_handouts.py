@@ -1,13 +1,12 @@
 import re
 
 import nbformat
-import numpy as np
 import papermill
 import pytest
 from bs4 import BeautifulSoup
 
 from helpers.publish.chapters import all_chapters
-from helpers.publish.handouts.checks import answers, check, verdict
+from helpers.publish.handouts.checks import answers, verdict
 
 pytestmark = pytest.mark.xdist_group("book")
 
@@ -79,13 +78,6 @@ def test_every_listed_answer_is_asked_for(build):
 )
 def test_what_a_check_says(answer, right, said):
     assert verdict(answer, right, 0.001) == said
-
-
-def test_a_first_edition_notebook_is_checked_with_its_own_variables(capsys):
-    gains = np.array([0.01, 0.03, -0.02])
-    theirs = {"studies": lambda _: (gains, abs(gains) > 0.015), "designs": {"imdb": {}}}
-    check("lift-the-curse", 0.03, theirs)
-    assert capsys.readouterr().out == "Correct.\n"
 
 
 TOO_LARGE = """() => Reveal.getSlides().flatMap((slide, number) => {

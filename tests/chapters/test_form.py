@@ -1,7 +1,6 @@
-"""The analysis is on the page, and each sentence is written whole."""
+"""Visible code is short, and each sentence is written whole."""
 
 import ast
-import re
 
 import jupytext
 import pytest
@@ -16,19 +15,9 @@ def code_cells(chapter):
     return [cell for cell in jupytext.read(chapter.source).cells if cell.cell_type == "code"]
 
 
-def statements(body):
-    for node in body:
-        yield from statements(node.body + node.orelse) if isinstance(node, ast.If) else [node]
-
-
-def test_a_hidden_cell_only_shows_things(chapter):
-    for cell in code_cells(chapter):
-        tags = cell.metadata.get("tags", [])
-        if tags and "parameters" not in tags:
-            for statement in statements(ast.parse(cell.source).body):
-                code = ast.unparse(statement)
-                assert code.startswith("show."), code
-                assert not re.search(r"\b(stats|reliance|runs|store)\.\w+\(", code), code
+def test_a_visible_cell_is_short(chapter):
+    visible = [cell for cell in code_cells(chapter) if not cell.metadata.get("tags")]
+    assert max(len(list(filter(None, cell.source.splitlines()))) for cell in visible) <= 20
 
 
 def test_no_sentence_is_assembled_from_branches(chapter):
@@ -39,3 +28,5 @@ def test_no_sentence_is_assembled_from_branches(chapter):
     for call in sentences:
         assert isinstance(call.args[-1], ast.Constant), ast.unparse(call)
         assert not any(isinstance(node, ast.IfExp) for node in ast.walk(call)), ast.unparse(call)
+        stated = "otherwise" in [keyword.arg for keyword in call.keywords]
+        assert stated == (ast.unparse(call.func) == "show.finding"), ast.unparse(call)

@@ -3,7 +3,8 @@ import os
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
@@ -209,13 +210,17 @@ def test_samples_are_seeded_and_nested(own_file):
 
 
 def test_a_download_is_checked_and_kept(tmp_path):
-    origin = tmp_path / "origin"
-    origin.write_bytes(b"data")
+    (origin := tmp_path / "origin").write_bytes(b"data")
     digest = hashlib.sha256(b"data").hexdigest()
-    with pytest.raises(InputError, match="not the expected file"):
-        sources.pinned_file("a/b", origin.as_uri(), "0" * 64, None)
-    sources.pinned_file("a/b", origin.as_uri(), digest, None)
-    origin.unlink()
-    assert sources.pinned_file("a/b", origin.as_uri(), digest, None).read_bytes() == b"data"
-    with pytest.raises(InputError, match="mirror folder that holds a/c"):
-        sources.pinned_file("a/c", origin.as_uri(), digest, None)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as served:
+        threading.Thread(target=served.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{served.server_port}/origin"
+        with pytest.raises(InputError, match="not the expected file"):
+            sources.pinned_file("a/b", url, "0" * 64, None)
+        sources.pinned_file("a/b", url, digest, None)
+        origin.unlink()
+        assert sources.pinned_file("a/b", url, digest, None).read_bytes() == b"data"
+        with pytest.raises(InputError, match="mirror folder that holds a/c"):
+            sources.pinned_file("a/c", url, digest, None)
+        served.shutdown()

@@ -5,6 +5,7 @@ import pytest
 
 from helpers.data.files import find_column, read_labelled
 from helpers.errors import InputError
+from helpers.models.adapters import class_numbers
 
 PROSE = [f"This is what person {n} said" for n in range(8)]
 TWO = ["a", "b"] * 4
@@ -178,9 +179,11 @@ def test_a_test_file_is_read_like_the_training_file():
     "values", [["POS ", "neg"], [1.0, 0], [True, False], ["LABEL_1", "LABEL_0"]]
 )
 def test_predictions_take_the_spelling_of_the_classes(values):
-    found = labelled(["Neg", "Pos"] * 2).as_labels([*values, None])
-    assert found[:2].tolist() == ["Pos", "Neg"]
-    assert found.isna().tolist() == [False, False, True]
+    assert class_numbers(pd.Series([*values, None], dtype=object), ("Neg", "Pos")).tolist() == [
+        1,
+        0,
+        -1,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -189,4 +192,4 @@ def test_predictions_take_the_spelling_of_the_classes(values):
 )
 def test_predictions_are_not_matched_by_guesswork(classes, values):
     with pytest.raises(InputError, match="but the classes are"):
-        labelled(classes * 2).as_labels(values)
+        class_numbers(pd.Series(values, dtype=object), labelled(classes * 2).classes)

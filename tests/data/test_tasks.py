@@ -6,7 +6,7 @@ import pytest
 from helpers import load_corpus
 from helpers.data.tasks import as_questions
 from helpers.runs import Store, Training
-from helpers.runs.measurements import tasks
+from helpers.study.measurements import tasks
 
 
 @pytest.mark.parametrize(

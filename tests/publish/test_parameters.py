@@ -12,7 +12,7 @@ from helpers import InputError
 from helpers import parameters as p
 from helpers.disk import PROJECT
 from helpers.publish import chapters, manual
-from helpers.publish.training import SETTINGS
+from helpers.study.grids import SETTINGS
 
 PAGES = chapters.all_chapters()
 each_page = pytest.mark.parametrize("chapter", PAGES, ids=lambda chapter: chapter.name)

@@ -10,7 +10,7 @@ from helpers import InputError, runs, tokenise
 from helpers.bias import mitigation
 from helpers.bias.retention import departures
 from helpers.runs import Store, Training
-from helpers.runs.study import BERT_BASE, COUNTING, RIT_TINY, own_study
+from helpers.study import BERT_BASE, COUNTING, RIT_TINY, own_study
 from helpers.text.views import swap_stop_words
 
 
@@ -64,7 +64,9 @@ def test_a_model_names_its_columns(three_classes):
 
 
 def test_zero_push_is_fitted_on_validation_and_holds_on_test(own_file):
-    plain = own_study(model="small", epochs=2, learning_rate=3e-3, max_length=32).random
+    plain = own_study(
+        {"model": "small", "epochs": 2, "learning_rate": 3e-3, "max_length": 32}
+    ).random
     systems = [plain, plain.variant("cured", mitigation="zero_push")]
     store = Store(progress=False)
     before, after = store.results(systems, str(own_file), views=["push"]).push

@@ -7,7 +7,7 @@ import pytest
 
 from helpers import InputError, LikelihoodRatio, load_corpus, load_stop_words
 from helpers.runs import Scores, Store, Training, records, same_rows, study
-from helpers.runs.measurements.corpora import split_sizes
+from helpers.study.measurements.corpora import split_sizes
 
 
 def test_keys_are_pinned():

@@ -5,10 +5,10 @@ GAP = stats.paired_t_test([0.9, 0.6, 0.7] * 10, [0.7, 0.7, 0.6] * 10)
 SENTENCE = "{name} wins by {gap} points ({gap:p}), on {test_rows:,} rows."
 
 
-def said(condition, monkeypatch):
+def said(condition, monkeypatch, **options):
     shown = []
     monkeypatch.setattr(prose, "display", lambda bundle, **_: shown.append(bundle["text/markdown"]))
-    show.finding(condition, SENTENCE, name="*A*", gap=GAP, test_rows=3000)
+    show.finding(condition, SENTENCE, name="*A*", gap=GAP, test_rows=3000, **options)
     return shown
 
 
@@ -18,10 +18,12 @@ def test_a_true_finding_is_its_sentence_with_users_text_escaped(monkeypatch):
     ]
 
 
-def test_a_false_one_gives_way_to_its_figures(monkeypatch):
+def test_a_false_one_gives_way_to_the_result_in_words(monkeypatch):
     assert said(False, monkeypatch) == [
-        "*This run does not show what the book found at this point.* "
-        "Its figures: gap +6.7 (+1.9 to +11.4); p = 0.0074; test rows 3,000."
+        "In this run, gap is +6.7 (+1.9 to +11.4), gap has p = 0.0074 and test rows is 3,000."
+    ]
+    assert said(False, monkeypatch, otherwise="The lead of {name} is {gap:side}.") == [
+        "The lead of &#42;A&#42; is clearly above zero."
     ]
 
 

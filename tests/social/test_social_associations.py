@@ -9,9 +9,9 @@ from helpers.data.published import published
 from helpers.data.vectors import read_vectors
 from helpers.errors import InputError
 from helpers.runs import Store
-from helpers.runs.measurements.social import occupation_shares, word_cosines
 from helpers.social.associations import cosine_matrix, cosine_pairs, weat, word_associations
 from helpers.social.stimuli import Stimuli, load_stimuli
+from helpers.study.measurements.social import occupation_shares, word_cosines
 
 
 def check_against_caliskan(store, *, fresh):

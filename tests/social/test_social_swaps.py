@@ -4,9 +4,9 @@ import pytest
 import helpers
 from helpers.errors import InputError
 from helpers.runs import Store, Training
-from helpers.runs.measurements import social
-from helpers.runs.study import SAMPLE, STUDIES
 from helpers.social.swaps import FEMININE, MASCULINE, count_pronouns, pronoun_leans, swap_test
+from helpers.study import SAMPLE, STUDIES
+from helpers.study.measurements import social
 
 
 @pytest.mark.parametrize("corpus", STUDIES["cpu"].corpora)

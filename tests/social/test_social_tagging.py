@@ -10,8 +10,8 @@ from helpers.data import tagged
 from helpers.data.tagged import Sentence, by_genre, ewt_file, read_tag_set, read_tagged
 from helpers.errors import InputError
 from helpers.runs import Store
-from helpers.runs.measurements.social import tagger_scores
 from helpers.social.tagging import cross_tag, halve, per_token
+from helpers.study.measurements.social import tagger_scores
 
 PAIRS = [[("Café", "NOUN"), ("#", "SYM"), ("#fun", "X")], [("do", "AUX"), ("n't", "PART")]]
 PLAIN = "Café\tNOUN\n#\tSYM\n#fun\tX\n\ndo\tAUX\nn't\tPART\n"

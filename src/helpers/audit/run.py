@@ -149,7 +149,9 @@ def audit_data(
         convert("seed", seed, Seed),
     )
     metadata, columns, by, allow = map(inputs.names, (metadata, predictions, by, allow))
-    subject = use.Subject(predict, model, prompt, class_names, model_rows, max_tokens, device)
+    subject = use.Subject(
+        predict, model, prompt, class_names, model_rows, max_tokens, device, data_dir
+    )
     if by and not columns and not subject:
         raise InputError("Accuracy by group needs a model: name a column of predictions too.")
     if predict is not None and "predict" in columns:
@@ -164,7 +166,7 @@ def audit_data(
         "options": options,
     }
     how |= {"answers": answers, "encoding": encoding}
-    if stop_words == "english":
+    if isinstance(stop_words, str) and stop_words == "english":
         stop_words = inputs.language(data)
     stop_list, allowed = load_stop_words(stop_words, encoding=encoding), Phrases(allow)
     own = [] if word_list is None else inputs.read_word_list(word_list, encoding)

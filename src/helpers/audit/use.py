@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,17 @@ from helpers.audit.predictions import Predicted
 from helpers.audit.probes import MOST_FITTED, against_chance
 from helpers.audit.questions import Questions
 from helpers.audit.sample import Sample, Standard
-from helpers.bias import reliance
 from helpers.bias.choices import Layout
 from helpers.bias.cues import Cue, Editable, Scores, StopWords
+from helpers.bias.pushing import fit_cue
 from helpers.data.files import Choices, Labelled
+from helpers.data.sources import Folder
 from helpers.errors import InputError
-from helpers.models.adapters import NONE, ClassNames, as_model, load_model
+from helpers.models.adapters import NONE, ClassNames, is_pretrained
 from helpers.models.choosing import load_chooser
 from helpers.parameters import Count, Device, convert
 from helpers.text.views import view
+from helpers.verbs import as_function, push
 
 _FEWEST_SCORED = 30
 
@@ -34,10 +37,13 @@ class Subject:
     model_rows: int
     max_tokens: int
     device: str
+    data_dir: Folder
 
     def __post_init__(self) -> None:
         if self.model is not None and self.predict is not None:
             raise InputError("Give model or predict, not both.")
+        if is_pretrained(self.predict):
+            raise InputError("predict must be a function. Pass a hub id or a pipeline as model.")
         if self.model is None and (self.prompt is not None or self.class_names):
             raise InputError("A prompt or class names need a model: give its hub id or folder too.")
         for name, kind in (("model_rows", Count), ("max_tokens", Count), ("device", Device)):
@@ -54,11 +60,11 @@ class Subject:
         """Return a `Model` or, for questions, a `Chooser`."""
         names = ("prompt", "class_names", "max_tokens", "device")
         how: dict[str, Any] = {name: getattr(self, name) for name in names} | {"notes": notes}
+        source = self.predict if self.model is None else self.model
+        load = partial(as_function, data_dir=self.data_dir)
         if isinstance(data, Choices):
-            return load_chooser(self.predict if self.model is None else self.model, **how)
-        if self.model is None:
-            return as_model(self.predict, data.classes)
-        return load_model(self.model, data.classes, text_name=data.text_column, **how)
+            return load_chooser(source, load=load, **how)
+        return load(source, data.classes, text_name=data.text_column, **how)
 
     def to_ask(self, sample: Sample, notes: list[str]) -> Sample:
         """Keep at most `model_rows` held-out rows. Their order is random, so take the first."""
@@ -129,29 +135,32 @@ def intervene(
         found = against_chance(sample, sample.as_picks(after), standard)
         return found | {"changed": (after != before).mean()}
 
-    def chance_of(label: int, edited: list[str]) -> Scores:
-        if not sample.layout:
-            return ask(model, sample, seed, edited)[:, label]
-        edits = zip(texts, edited, parts.gold[parts.held], strict=True)
-        edited = [new if right else old for old, new, right in edits]
-        return ask(model, sample, seed, edited)[np.arange(len(gold)), gold]
+    pushable = parts.gold[parts.held] == 1 if sample.layout else np.ones(len(texts), bool)
 
-    def push(cue: Editable, label: str) -> dict[str, Any] | None:
+    def chances(edited: list[str], number: int) -> Scores:
+        """Give the chance of the rest and of one class or, of a question, of its right option."""
+        shown = np.array(texts, object)
+        shown[pushable] = edited
+        own = ask(model, sample, seed, shown.tolist())
+        own = own[np.arange(len(gold)), gold if sample.layout else number]
+        return np.column_stack([1 - own, own])
+
+    def pushed(cue: Editable, label: str) -> dict[str, Any] | None:
         number = parts.classes.index(label)
-        cue.fit(parts.texts[fitted].tolist(), parts.gold[fitted] == number)
         try:
-            edited = [cue.edit(texts, up=up, seed=seed) for up in (True, False)]
+            cue = fit_cue(cue, parts.texts[fitted], parts.gold[fitted] == number)
+            cue.edit(texts[:1], up=True), cue.edit(texts[:1], up=False)
         except InputError:  # the texts hold nothing to draw from
             return None
-        up, down = (chance_of(number, one) for one in edited)
-        result = reliance.push(up, down, clusters=clusters)
+        chosen = np.array(texts, object)[pushable]
+        result = push(partial(chances, number=number), chosen, cue, clusters=clusters, seed=seed)
         flagged = result.pvalue < standard.alpha and abs(result.effect) >= standard.min_effect
         tested = {"effect": result.effect, "interval": result.interval, "pvalue": result.pvalue}
         return tested | {"flagged": flagged, "label": label}
 
     binary = len(parts.classes) == 2
     pushes = {
-        name: push(cue, parts.classes[1] if binary else one["retention"]["label"])
+        name: pushed(cue, parts.classes[1] if binary else one["retention"]["label"])
         for name, one in figures.items()
         if isinstance(cue := cues[name], Editable)
         and (one["flagged"] or (binary and cue is stop_words))

@@ -1,5 +1,6 @@
 """Cues: things in a text that should not matter to its label. A new one is one class."""
 
+import copy
 import re
 import string
 import unicodedata
@@ -7,6 +8,8 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -27,7 +30,6 @@ from helpers.text.words import UNSPACED, lower, tidy, tokenise, word_spans
 
 Scores = NDArray[np.float64]
 
-PLACEBOS = 39  # so that a push larger than them all has p = 1/40
 MAX_WEIGHTS = 1_000_000  # features times classes; the rarest features give way
 _BINS = 10
 _UNSEEN = -30  # the log score of a class that no fitted row has
@@ -51,7 +53,10 @@ class Cue(ABC):
 
 
 class Editable(Cue):
-    """A cue that can also be pushed, and taken out of a text."""
+    """A cue that can also be pushed, and taken out of a text. `fit_cue` names its classes."""
+
+    classes: tuple[str, ...] = ()
+    towards: str = ""  # the class that is up
 
     @abstractmethod
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
@@ -149,8 +154,8 @@ class StopWords(Editable):
         shares = shares / shares.sum()
         heads = uniform("placebo", number, len(shares)) < 0.5
         shares.loc[heads] = shares.loc[heads].to_numpy()[:, ::-1]
-        cue = type(self)(self.words)
-        cue.weights, cue.pools = self.weights, shares
+        cue = copy.copy(self)
+        cue.pools = shares
         return cue
 
 
@@ -218,6 +223,8 @@ class Phrases(Editable):
             for phrase, start, end in self.spans(text)
         ]
         table = pd.DataFrame(found, columns=["phrase", "row", "lean", "spelling", "place"])
+        if table.empty and self.phrases:
+            raise InputError(f"No training text holds {self.phrases[0]!r}, so it has no direction.")
         self._habits = table.drop_duplicates(["phrase", "row"]).groupby("phrase")
         return self
 
@@ -321,8 +328,18 @@ class Length(Cue):
         return trend(tokens.lengths)
 
 
-class Punctuation(Cue):
-    """The mix of marks, the first and last mark, and capitals. Counts would measure length."""
+class Punctuation(Editable):
+    """The mix of marks, the first and last mark, and capitals. Counts would measure length.
+
+    An edit redraws each mark, and the text's ending, from the fifth of the training texts that
+    score highest or lowest. It leaves capitals alone, and any mark that is part of a word.
+
+    Examples
+    --------
+    >>> cue = Punctuation().fit(["Dull, slow.", "Fun; fast!"] * 2, [0, 1] * 2)
+    >>> cue.edit(["It's long, but fine"], up=True)
+    ["It's long; but fine!"]
+    """
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
         rest = Tokens.number(tidy(t)[1:].encode().translate(None, _PLAIN).decode() for t in texts)
@@ -338,6 +355,46 @@ class Punctuation(Cue):
             one_hot([last if _is_mark(last) else "" for last in lasts]),
         ]
         return sparse.hstack(blocks, format="csr")
+
+    def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
+        ups, features = _second_class(labels), self.features(texts, Tokens.of([]))
+        scores = np.diff(self.weigh(features, ups * 1, np.ones(len(ups), bool), 2))[:, 0]
+        low, high = np.quantile(scores, [0.2, 0.8])
+        self._pools = {}
+        for up, chosen in ((True, scores >= high), (False, scores <= low)):
+            parts = [_parted(text) for text in compress(texts, chosen)]
+            marks = sorted(c for body, _, _ in parts for c in body if _is_loose_mark(c))
+            self._pools[up] = marks, sorted(ending for _, ending, _ in parts)
+        return self
+
+    def edit(self, texts: Sequence[str], *, up: bool, seed: int = 0) -> list[str]:
+        def redrawn(text: str) -> str:
+            (body, _, space), (marks, endings) = _parted(text), self._pools[up]
+            draws = iter(uniform(text, seed, len(body) + 1))
+
+            def draw(pool: list[str]) -> str:
+                return pool[int(next(draws) * len(pool))] if pool else " "
+
+            ending = draw(endings)
+            return "".join(draw(marks) if _is_loose_mark(c) else c for c in body) + ending + space
+
+        return list(map(redrawn, texts))
+
+    def remove(self, texts: Sequence[str]) -> list[str]:
+        return ["".join(" " if _is_loose_mark(c) else c for c in text).strip() for text in texts]
+
+
+def _parted(text: str) -> tuple[str, str, str]:
+    """Cut a text into its body, the marks that end it, and any space after those."""
+    end = start = len(text.rstrip())
+    while start and _is_loose_mark(text[start - 1]):
+        start -= 1
+    return text[:start], text[start:end], text[end:]
+
+
+@cache
+def _is_loose_mark(character: str) -> bool:
+    return _is_mark(character) and tidy(character) not in "'_\n\t"
 
 
 def _is_mark(character: str) -> bool:
@@ -385,11 +442,13 @@ def standard_cues(stop_words: StopList = "english") -> dict[str, Cue]:
 
 
 def get_cue(name: str, stop_words: StopList = "english") -> Cue:
-    """Return a standard cue by its name, or a phrase by a name such as ``"phrase:via app"``."""
+    """Return a standard cue by its name, a phrase as in ``"phrase:via app"``, or ``"a, list"``."""
     if name.startswith("phrase:"):
         return Phrases(name.removeprefix("phrase:"))
+    if "," in name:
+        return Phrases(filter(None, map(str.strip, name.split(","))))
     if name not in (cues := standard_cues(stop_words)):
-        raise unknown("cue", name, [*cues, "phrase:WORDS"])
+        raise unknown("cue", name, [*cues, "phrase:WORDS", "WORD,WORD"])
     return cues[name]
 
 

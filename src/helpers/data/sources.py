@@ -3,16 +3,14 @@
 import hashlib
 import importlib.metadata
 import os
-import urllib.request
 from functools import cache
-from http.client import HTTPException
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from helpers.disk import DATA_VARIABLE, consulted, user_folder, write_atomically
+from helpers.disk import DATA_VARIABLE, consulted, user_folder
 from helpers.errors import InputError, Unavailable
 
 PATIENCE = 30  # seconds for which a download may stall
@@ -78,22 +76,30 @@ def pinned_file(name: str, url: str, sha256: str, mirror: Path | None) -> Path:
     if path.exists():
         _check(path.read_bytes(), sha256, str(path))
         return path
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
     try:
-        with urllib.request.urlopen(url, timeout=PATIENCE) as response:
-            content = response.read()
-    except (OSError, HTTPException) as error:
+        pooch.retrieve(
+            url, sha256, path.name, path.parent, downloader=pooch.HTTPDownloader(timeout=PATIENCE)
+        )
+    except OSError as error:
         raise Unavailable(
             f"Cannot download {url}: {error}. Either connect to the network, or set data_dir or "
             f"{DATA_VARIABLE} to a mirror folder that holds {name}."
         ) from error
-    _check(content, sha256, url)
-    write_atomically(path, content)
+    except ValueError:
+        raise _unexpected(url, sha256) from None
     return path
 
 
 def _check(content: bytes, sha256: str, origin: str) -> None:
     if hashlib.sha256(content).hexdigest() != sha256:
-        raise InputError(f"{origin} is not the expected file: its SHA-256 should be {sha256}.")
+        raise _unexpected(origin, sha256)
+
+
+def _unexpected(origin: str, sha256: str) -> InputError:
+    return InputError(f"{origin} is not the expected file: its SHA-256 should be {sha256}.")
 
 
 def starter_rows(source: str) -> pd.DataFrame:

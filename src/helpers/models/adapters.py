@@ -41,7 +41,7 @@ def load_model(
     notes: list[str] | None = None,
     **options: Any,
 ) -> Model:
-    """Make a model of a hub id, a folder, a pipeline, or anything that `as_model` takes.
+    """Make a model of a hub id, a folder, a pipeline, a scikit-learn estimator or a function.
 
     Parameters
     ----------
@@ -59,20 +59,22 @@ def load_model(
     """
     known = classes if isinstance(classes, tuple) else tuple(classes)
     names = _class_names(class_names or {}, known)
-    if not _is_pretrained(source):
+    if not is_pretrained(source):
         if prompt is not None or class_names:
             raise InputError("A prompt or class names need a hub id, a folder or a pipeline.")
-        return as_model(source, known)
+        return _from_function(source, known)
     from helpers.models.pretrained import Classifier
     from helpers.models.prompting import LanguageModel
 
     scorer: Callable[[Sequence[str], Context], pd.DataFrame]
     if prompt is None:
-        scorer = loaded = Classifier(source, **options)
-        names = match_names(loaded.classes, known, names)
+        scorer = loaded = (
+            source if isinstance(source, Classifier) else Classifier(source, **options)
+        )
+        names = _match_names(loaded.classes, known, names)
         limit, how = loaded.max_tokens, "class"
     else:
-        asked = LanguageModel(source, **options)
+        asked = source if isinstance(source, LanguageModel) else LanguageModel(source, **options)
         names = {name: names.get(name, [name]) for name in known}
         limit, how = asked.max_tokens, "answer"
 
@@ -96,9 +98,10 @@ def load_model(
     return model
 
 
-def _is_pretrained(source: Any) -> bool:
+def is_pretrained(source: Any) -> bool:
+    """Say whether a source is a hub id, a folder, a pipeline, or a network already loaded."""
     is_pipeline = all(hasattr(source, part) for part in ("model", "tokenizer", "task"))
-    return is_pipeline or isinstance(source, str | os.PathLike)
+    return is_pipeline or hasattr(source, "network") or isinstance(source, str | os.PathLike)
 
 
 def _columns(context: Context | None) -> dict[str, list[str]]:
@@ -115,7 +118,7 @@ def _class_names(given: ClassNames, classes: tuple[str, ...]) -> dict[str, list[
     return names
 
 
-def match_names(
+def _match_names(
     own: list[str], classes: tuple[str, ...], given: dict[str, list[str]]
 ) -> dict[str, list[str]]:
     """Find a classifier's own names for each class. LABEL_0 can only be a class numbered 0."""
@@ -139,7 +142,7 @@ def match_names(
     )
 
 
-def as_model(predict: Any, classes: Sequence[str]) -> Model:
+def _from_function(predict: Any, known: tuple[str, ...]) -> Model:
     """Make a model of a function, a scikit-learn estimator, or one of the estimator's methods.
 
     Classes are matched by name: that of a label, of a DataFrame's column, or in the estimator's
@@ -148,16 +151,13 @@ def as_model(predict: Any, classes: Sequence[str]) -> Model:
 
     Examples
     --------
-    >>> model = as_model(lambda texts: ["SPAM"] * len(texts), ["ham", "spam"])
+    >>> model = load_model(lambda texts: ["SPAM"] * len(texts), ["ham", "spam"])
     >>> model(["Win now"]).to_dict("records")
     [{'ham': 0.0, 'spam': 1.0}]
     """
-    if _is_pretrained(predict):
-        raise InputError("predict must be a function. Pass a hub id or a pipeline as model.")
     call = getattr(predict, "predict_proba", None) or getattr(predict, "predict", predict)
     if not callable(call):
         raise InputError("predict must be a function, or a fitted scikit-learn estimator.")
-    known = classes if isinstance(classes, tuple) else tuple(classes)
     names = getattr(getattr(call, "__self__", predict), "classes_", None)
 
     def model(texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:

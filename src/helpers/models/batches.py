@@ -1,12 +1,14 @@
 """Turn texts into token ids once, and ids into batches with little padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+
+from helpers.models.devices import progress_bar
 
 Tokens = list[NDArray[np.int32]]
 _POOL = 50  # batches that are sorted by length together
@@ -69,3 +71,25 @@ def inference_batches(tokens: Tokens, budget: int) -> Iterator[list[int]]:
     while bounds[-1] < len(order):
         bounds.append(bounds[-1] + max(1, budget // len(tokens[order[bounds[-1]]])))
     return (order[start:stop] for start, stop in pairwise(bounds))
+
+
+def in_batches(
+    tokens: Tokens,
+    step: Callable[[list[int]], Any],
+    *,
+    budget: int,
+    device: str,
+    dtype: torch.dtype | None,
+    progress: bool,
+) -> list[Any]:
+    """Call `step` on batches of rows, in `dtype` and without gradients. Give each row's result."""
+    results, total = dict[int, Any](), sum(map(len, tokens))
+    with (
+        torch.no_grad(),
+        torch.autocast(device if dtype else "cpu", dtype=dtype, enabled=dtype is not None),
+        progress_bar(progress, desc="scoring", total=total, unit="token", unit_scale=True) as bar,
+    ):
+        for rows in inference_batches(tokens, budget):
+            results.update(zip(rows, step(rows), strict=True))
+            bar.update(sum(len(tokens[row]) for row in rows))
+    return [results[row] for row in range(len(tokens))]

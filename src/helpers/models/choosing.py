@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from helpers.errors import InputError
-from helpers.models.adapters import ClassNames, Context, load_model
+from helpers.models.adapters import ClassNames, Context, Model, load_model
 
 Options = Sequence[Sequence[str]]  # those of each question
 Chooser = Callable[[Options, Context], NDArray[np.float64]]  # gives every option's chance, in turn
@@ -25,9 +25,10 @@ def load_chooser(
     prompt: str | None = None,
     class_names: ClassNames | None = None,
     notes: list[str],
+    load: Callable[..., Model] = load_model,
     **options: Any,
 ) -> Chooser:
-    """Make a chooser of anything that `load_model` takes. The prompt says how to ask.
+    """Make a chooser of anything that `load` takes. The prompt says how to ask.
 
     With no prompt, or one that holds ``{text}``, each option is classified as wrong or right. With
     ``{options}``, they are listed under letters, and the model says a letter. With neither, each is
@@ -35,7 +36,7 @@ def load_chooser(
     """
     if prompt is None or "{text}" in prompt:
         options |= {"prompt": prompt, "class_names": class_names, "notes": notes}
-        judge = load_model(source, SIDES, **options)
+        judge = load(source, SIDES, **options)
 
         def by_option(questions: Options, context: Context) -> NDArray[np.float64]:
             sizes = list(map(len, questions))

@@ -10,8 +10,8 @@ import torch
 from numpy.typing import NDArray
 
 from helpers.models import encoders
-from helpers.models.batches import Tokens, encode, inference_batches, layout, pad
-from helpers.models.devices import choose_device, half_precision, progress_bar
+from helpers.models.batches import Tokens, encode, in_batches, layout, pad
+from helpers.models.devices import choose_device, half_precision
 
 _TOKENS_PER_BATCH = {"cpu": 2048, "mps": 16384, "cuda": 32768}  # on a CPU, stay within the cache
 
@@ -20,23 +20,18 @@ def logits(
     model: Any, tokens: Tokens, tokenizer: Any, *, progress: bool = False, bfloat16: bool = False
 ) -> torch.Tensor:
     """Run `model` over tokenised texts, and return its logits in their order."""
-    device, was_training = model.device, model.training
-    dtype = half_precision(device.type, bfloat16)
-    result = torch.empty(len(tokens), model.config.num_labels)
-    total = sum(map(len, tokens))
+    device, was_training = model.device.type, model.training
+
+    def step(rows: list[int]) -> NDArray[np.float32]:
+        batch = pad(tokens, rows, **layout(tokenizer, device))
+        output = model(**{name: value.to(model.device) for name, value in batch.items()})
+        return output.logits.float().cpu().numpy()
+
     model.eval()
-    with (
-        torch.no_grad(),
-        torch.autocast(device.type if dtype else "cpu", dtype=dtype, enabled=dtype is not None),
-        progress_bar(progress, desc="scoring", total=total, unit="token", unit_scale=True) as bar,
-    ):
-        for rows in inference_batches(tokens, _TOKENS_PER_BATCH[device.type]):
-            padded = pad(tokens, rows, **layout(tokenizer, device.type))
-            batch = {name: value.to(device) for name, value in padded.items()}
-            result[rows] = model(**batch).logits.float().cpu()
-            bar.update(sum(len(tokens[row]) for row in rows))
+    budget, dtype = _TOKENS_PER_BATCH[device], half_precision(device, bfloat16)
+    found = in_batches(tokens, step, budget=budget, device=device, dtype=dtype, progress=progress)
     model.train(was_training)
-    return result
+    return torch.from_numpy(np.array(found, np.float32).reshape(-1, model.config.num_labels))
 
 
 def score(

@@ -14,8 +14,8 @@ from safetensors import SafetensorError
 from scipy.special import softmax
 
 from helpers.errors import InputError
-from helpers.models.batches import Tokens, inference_batches, pad
-from helpers.models.devices import choose_device, progress_bar
+from helpers.models.batches import Tokens, in_batches, pad
+from helpers.models.devices import choose_device
 from helpers.models.encoders import quietly, skip_unread_positions
 
 _TOKENS_PER_BATCH = {"cpu": 1024, "mps": 8192, "cuda": 8192}
@@ -89,17 +89,9 @@ class Pretrained:
 
     def _run(self, tokens: Tokens, step: Callable[[list[int]], Any], *, padded: bool) -> list[Any]:
         """Call `step` on batches of rows of like length, and return each row's result."""
-        device, results = self.network.device.type, dict[int, Any]()
-        total = sum(map(len, tokens))
-        with (
-            torch.no_grad(),
-            torch.autocast(device, torch.bfloat16, enabled=self.bfloat16),
-            progress_bar(True, desc="scoring", total=total, unit="token", unit_scale=True) as bar,
-        ):
-            for rows in inference_batches(tokens, _TOKENS_PER_BATCH[device] if padded else 1):
-                results.update(zip(rows, step(rows), strict=True))
-                bar.update(sum(len(tokens[row]) for row in rows))
-        return [results[row] for row in range(len(tokens))]
+        device, dtype = self.network.device.type, torch.bfloat16 if self.bfloat16 else None
+        budget = _TOKENS_PER_BATCH[device] if padded else 1
+        return in_batches(tokens, step, budget=budget, device=device, dtype=dtype, progress=True)
 
     def _padded(self, tokens: Tokens, rows: Sequence[int], *, left: bool = False) -> dict[str, Any]:
         batch = pad(tokens, rows, getattr(self.network.config, "pad_token_id", None) or 0, left)

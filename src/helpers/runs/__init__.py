@@ -3,6 +3,16 @@
 from helpers.runs.scores import Scores, same_rows
 from helpers.runs.specs import Evaluation, Training
 from helpers.runs.store import Store
-from helpers.runs.tidy import by_seed, ensembles
+from helpers.runs.tidy import by_example, by_seed, ensembles, placebos
 
-__all__ = ["Evaluation", "Scores", "Store", "Training", "by_seed", "ensembles", "same_rows"]
+__all__ = [
+    "Evaluation",
+    "Scores",
+    "Store",
+    "Training",
+    "by_example",
+    "by_seed",
+    "ensembles",
+    "placebos",
+    "same_rows",
+]

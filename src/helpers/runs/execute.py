@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.bias.cues import PLACEBOS, StopWords, get_cue
+from helpers.bias.cues import Editable, StopWords, get_cue
 from helpers.bias.likelihood import LikelihoodRatio, decide
+from helpers.bias.pushing import PLACEBOS, edits
 from helpers.data.rows import fingerprint
 from helpers.disk import content_hash
 from helpers.errors import InputError
@@ -111,24 +112,21 @@ def fit_transformer(
     }
 
 
-def shown_rows(spec: Evaluation, rows: pd.DataFrame, cue: Callable[[], StopWords]) -> pd.DataFrame:
-    """Put an evaluation's rows in its view. `cue` gives the stop words of the model's corpus."""
+def shown_rows(spec: Evaluation, rows: pd.DataFrame, cue: Callable[[], Editable]) -> pd.DataFrame:
+    """Put an evaluation's rows in its view. `cue` gives the cue, fitted on the model's corpus."""
     texts, model = rows["text"].tolist(), spec.training
-    if spec.view in PUSH_VIEWS:
-        return rows.assign(text=cue().edit(texts, up=spec.view == PUSH_VIEWS[0], seed=model.seed))
-    if spec.view in GRAMMATICAL_VIEWS:
-        return rows.assign(text=cue().swap(texts, up=spec.view == GRAMMATICAL_VIEWS[0]))
+    if spec.view in PUSH_VIEWS + GRAMMATICAL_VIEWS:
+        grammatical, ways = spec.view in GRAMMATICAL_VIEWS, [spec.view.endswith("_up")]
+        (edit,) = edits(cue(), texts, grammatical=grammatical, ways=ways, seed=model.seed)
+        return rows.assign(text=edit.texts)
     if spec.view == PLACEBO:
-        real = cue()
-        directions = [real, *map(real.placebo, range(1, PLACEBOS + 1))]
-        copies = (
-            rows.assign(text=one.edit(texts, up=up, seed=model.seed), direction=number, up=up)
-            for number, one in enumerate(directions)
-            for up in (True, False)
-        )
+        every = edits(cue(), texts, placebos=PLACEBOS, seed=model.seed)
+        copies = (rows.assign(text=one.texts, direction=one.direction, up=one.up) for one in every)
         return pd.concat(copies, ignore_index=True)
     if spec.view == DIAL:
-        pools = cue().pools
+        fitted = cue()
+        assert isinstance(fitted, StopWords), "an Evaluation refuses any other"
+        pools = fitted.pools
         up, down = (pools[side] / pools[side].sum() for side in ("up", "down"))
         blends = {dose: (dose * up + (1 - dose) * down).to_dict() for dose in _DOSES}
         steps = (

@@ -11,12 +11,19 @@ from filelock import Timeout
 from helpers.disk import write_atomically
 from helpers.errors import InputError
 from helpers.runs.records import Record
-from helpers.runs.specs import LR, Training
+from helpers.runs.specs import LR, Evaluation, Training
 from helpers.runs.store import Store
-from helpers.runs.study import Run
 
 # Training seeds torch's global generator, so a worker with many threads still takes one run.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Run:
+    """A training, and everything to evaluate while its weights are at hand."""
+
+    training: Training
+    evaluations: tuple[Evaluation, ...]
 
 
 @dataclass(frozen=True)

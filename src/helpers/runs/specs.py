@@ -9,7 +9,7 @@ import json
 import math
 import numbers
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
@@ -21,7 +21,7 @@ from helpers.data.corpora import check_corpus, load_corpus
 from helpers.data.rows import fingerprint
 from helpers.disk import consulted, content_hash, exists
 from helpers.errors import InputError, unknown
-from helpers.runs.mitigations import MITIGATIONS, Correction, Dropping
+from helpers.runs.mitigations import CORRECTIONS, MITIGATIONS
 from helpers.text.stopwords import load_stop_words
 from helpers.text.views import VIEWS
 from helpers.text.words import UNSPACED, is_french
@@ -170,7 +170,7 @@ class Training(Spec):
         ``"product_of_experts"`` and ``"reweighting"`` change the loss. ``"subtraction"`` and
         ``"zero_push"`` correct the scores of the unmitigated model, and train nothing more.
     cue : str
-        What dropping, the product of experts or reweighting works against: ``"stopwords"``,
+        What the push views edit, and what a mitigation works against: ``"stopwords"``,
         ``"length"``, ``"punctuation"``, ``"first_word"``, ``"last_word"``, or a phrase, as in
         ``"phrase:sent from my phone"``.
     """
@@ -206,23 +206,21 @@ class Training(Spec):
         model, folder = os.fspath(self.model), Path(self.model).expanduser()
         local = model not in (LR, SMALL) and exists(folder)
         self._set("model", str(folder.absolute()) if local else model)
-        if self.stop_words != "english":
+        if not (isinstance(self.stop_words, str) and self.stop_words == "english"):
             self._set("stop_words", load_stop_words(self.stop_words))
         self._choice("view", VIEWS)
         self._choice("schedule", ("constant", "linear"))
         if self.mitigation is not None:
-            self._choice("mitigation", tuple(filter(None, MITIGATIONS)))
+            self._choice("mitigation", (*filter(None, MITIGATIONS), *CORRECTIONS))
             if self.model == LR:
                 raise InputError(
                     "The likelihood ratio reads nothing but stop words, so it cannot be mitigated. "
                     "Give a model too: small, a hub id or a folder."
                 )
         if self.cue != Training.cue:
-            cue, method = get_cue(str(self.cue)), MITIGATIONS[self.mitigation]
-            fixed = isinstance(method, Dropping) and not isinstance(cue, Editable)
-            if fixed or isinstance(method, Correction):
+            fixed = not isinstance(get_cue(str(self.cue)), Editable)
+            if self.mitigation in CORRECTIONS or (fixed and self.mitigation == "drop_stop_words"):
                 raise InputError(f"{self.mitigation} cannot work against the cue {self.cue!r}.")
-            self._set("cue", self.cue if self.mitigation else Training.cue)
         for name in ("epochs", "batch_size", "patience", "tuning_size", "curve_points"):
             self._number(name, int, 1)
         self._number("train_size", int, 2)
@@ -238,11 +236,10 @@ class Training(Spec):
         for name in _TRANSFORMER_ONLY.split() if self.model == LR else ["smoothing"]:
             self._set(name, self.__dataclass_fields__[name].default)
 
-    def predict_proba(self, texts: Sequence[str]) -> Any:
-        """Score texts with this model, as `Store.model` does. So it can be audited as it is."""
-        from helpers.runs.store import Store
-
-        return Store().model(self)(texts)
+    def canonical(self) -> dict[str, Any]:
+        """Leave the cue out where it changes nothing that is learnt."""
+        fields = super().canonical()
+        return {name: v for name, v in fields.items() if name != "cue" or self.mitigation}
 
     def on(self, corpus: str | None = None, **options: Any) -> "Evaluation":
         """Name an evaluation of this model. By default: its own corpus's test split and view."""
@@ -278,14 +275,19 @@ class Evaluation(Spec):
         self._flag("balanced")
         self._choice("split", (*SPLITS, WHOLE))
         self._choice("view", (*VIEWS, *PUSH_VIEWS, *GRAMMATICAL_VIEWS, PLACEBO, DIAL))
+        if self.view not in (*VIEWS, *PUSH_VIEWS) and self.training.cue != Training.cue:
+            raise InputError(f"Only stop words have the view {self.view!r}.")
         self._number("size", int, 1)
         self._number("sample_seed", int, 0)
 
     def canonical(self) -> dict[str, Any]:
-        """Also say which splits make the whole, where that is not all three."""
-        parts = about(self.corpus).distinct_splits
-        fewer = self.split == WHOLE and len(parts) < len(SPLITS)
-        return super().canonical() | ({"split": "+".join(parts)} if fewer else {})
+        """Also say which splits make the whole, if not all three, and which cue is pushed."""
+        fields, parts = super().canonical(), about(self.corpus).distinct_splits
+        if self.split == WHOLE and len(parts) < len(SPLITS):
+            fields["split"] = "+".join(parts)
+        if self.view not in VIEWS and self.training.cue != Training.cue:
+            fields["cue"] = self.training.cue
+        return fields
 
     @property
     def redraws(self) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,17 +19,19 @@ from scipy.special import softmax
 
 from helpers.bias.cues import StopWords
 from helpers.bias.likelihood import LikelihoodRatio
+from helpers.bias.pushing import fit_cue
 from helpers.data.catalogue import CATALOGUE, about
 from helpers.data.corpora import Corpus, check_corpus, corpus_label, corpus_labels, load_corpus
+from helpers.data.files.labels import Numbered, match_classes
+from helpers.data.files.report import Report
 from helpers.data.rows import fingerprint
 from helpers.data.sources import Folder, mirror_folder
 from helpers.disk import PROJECT, SINCE_VARIABLE, user_folder
 from helpers.errors import InputError, Unavailable
 from helpers.runs import execute, tidy
+from helpers.runs.corrections import METHODS, Correction
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import Measure
-from helpers.runs.measurements.corpora import push_pools
-from helpers.runs.mitigations import MITIGATIONS, Correction
+from helpers.runs.measures import Measure, push_pools
 from helpers.runs.records import (
     Record,
     manifest_path,
@@ -40,7 +42,7 @@ from helpers.runs.records import (
 )
 from helpers.runs.scores import Scores
 from helpers.runs.specs import LR, Evaluation, Measurement, Spec, Training, portable
-from helpers.runs.study import ALL_SEEDS, System
+from helpers.runs.tidy import ALL_SEEDS, Recipe
 
 SHIPPED = PROJECT / "results"
 T = TypeVar("T")
@@ -99,16 +101,20 @@ class Store:
 
             choose_device(device)
 
-    @cached_property
+    @property
     def archive(self) -> "Store":
         """The store in which `results` looks for transformers."""
-        if self.train_study or not self.since:
+        return self if self.train_study else self._with_old_records
+
+    @cached_property
+    def _with_old_records(self) -> "Store":
+        if not self.since:
             return self
         return Store(data_dir=self.mirror, device=self.device, progress=self.progress)
 
     def results(
         self,
-        systems: Iterable[System],
+        systems: Iterable[Recipe],
         source: str | Sequence[str],
         domains: Sequence[str] | None = None,
         views: Sequence[str] = ("standard",),
@@ -121,11 +127,12 @@ class Store:
 
         A system's seeds are those of `seeds` for which all its rows from a source are recorded.
         If there are none, the first is trained, or with ``required=False`` the system is left out.
-        With `train_study` all are trained, or of a system not required, all that a study plans.
+        With `train_study` all are trained, or of a system not required, those that have records.
 
         Parameters
         ----------
         systems : iterable of System
+            Those of `helpers.study`, or your own: ``System(name, fields_of_a_training)``.
         source : str or list of str
             The corpus to train on, or several, one at a time.
         domains : list of str, optional
@@ -143,7 +150,7 @@ class Store:
 
         Examples
         --------
-        >>> from helpers.runs.study import RIT_TINY
+        >>> from helpers.study import RIT_TINY
         >>> results = Store().results([RIT_TINY], "imdb", ["rt"], ["push"], seeds=[1, 2])
         >>> results[["system", "domain", "seed", "n"]].to_numpy().tolist()
         [['RIT-tiny', 'rt', 1, 1066], ['RIT-tiny', 'rt', 2, 1066]]
@@ -151,15 +158,55 @@ class Store:
         chosen = list(systems)
         sources = [source] if isinstance(source, str | os.PathLike) else source
         options: dict[str, Any] = {"seeds": seeds, "trained_on": trained_on, "required": required}
-        options["labels"] = corpus_labels([*sources, *(domains or ())])
+        labels = corpus_labels([*sources, *(domains or ())])
 
         def rows(home: str) -> list[dict[str, Any]]:
             places = list(dict.fromkeys(domains or [home]))
-            parts = (tidy.system_rows(self, one, home, places, views, **options) for one in chosen)
-            return [row for part in parts for row in part]
+            return [
+                {"system": system.name, "source": labels[home], "domain": labels[domain], **row}
+                for system in chosen
+                for domain, row in self._rows(system, home, places, views, **options)
+            ]
 
         found = self.each(rows, sources)
         return pd.DataFrame([row for part in found.values() for row in part], columns=tidy.COLUMNS)
+
+    def _rows(
+        self,
+        system: Recipe,
+        source: str,
+        domains: Sequence[str],
+        views: Sequence[str],
+        *,
+        seeds: Sequence[int],
+        trained_on: str,
+        required: bool,
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Score one system from one source. This holds the one rule for which seeds count."""
+        counts = system.training(source).model == LR
+        reader, seeds, required = (self, [0], True) if counts else (self.archive, seeds, required)
+
+        def specs_in(domain: str) -> dict[str, list[Evaluation]]:
+            specs = {
+                view: [
+                    system.on(source, domain, v, trained_on) for v in tidy.EDITS.get(view, [view])
+                ]
+                for view in views
+            }
+            self.class_numbers(specs[views[0]][0])
+            if required and not reader.recorded_seeds(chain(*specs.values()), seeds):
+                self.corpus(source), self.corpus(domain)  # fail before training, not after
+            return specs
+
+        kept = self.each(specs_in, domains)
+        wanted = [spec for specs in kept.values() for spec in chain(*specs.values())]
+        recorded = self._with_old_records.recorded_seeds(wanted, seeds)
+        if required and (self.train_study or not recorded):
+            recorded = list(seeds if self.train_study else seeds[:1])
+        for domain, specs in kept.items():
+            for view, seed in product(specs, recorded):
+                scores = [reader.evaluate(spec.with_seed(seed)) for spec in specs[view]]
+                yield domain, {"view": view, "seed": seed, **tidy.measures(*scores)}
 
     def each(self, function: Callable[[str], T], corpora: Iterable[str]) -> dict[str, T]:
         """Call a function on each corpus that can be had. If none can, say why the first cannot."""
@@ -198,11 +245,20 @@ class Store:
         """Return a recorded likelihood ratio as a fitted classifier."""
         return execute.likelihood_ratio(self.train(spec))
 
-    def cue(self, spec: Training) -> StopWords:
-        """Return the stop words of a model's corpus, with their weights and the push's pools."""
+    def cue(self, spec: Training) -> Any:
+        """Return a model's cue, fitted on its corpus. That of the stop words is recorded."""
+        if spec.cue != Training.cue:
+            corpus = self.corpus(spec.corpus)
+            return fit_cue(
+                spec.cue, corpus.train["text"], corpus.train["label"], classes=corpus.classes
+            )
         options: dict[str, Any] = {"corpus": spec.corpus, "stop_words": spec.stop_words}
         pools = self.measure(push_pools, **options).table.set_index("word")
-        return StopWords.from_tables(self.likelihood_ratio(Training(**options)), pools)
+        counts = self.train(Training(**options))
+        cue = StopWords.from_tables(execute.likelihood_ratio(counts), pools)
+        names = counts.manifest["classes"]
+        cue.classes, cue.towards = Numbered.of(names, names), names[-1]
+        return cue
 
     def texts(self, spec: Evaluation) -> list[str]:
         """Return the texts of an evaluation, as its model is given them. It needs the corpus."""
@@ -218,7 +274,7 @@ class Store:
 
     def model(self, spec: Training) -> Callable[[Sequence[str]], pd.DataFrame]:
         """Return a trained model, as a function from texts to a column for each class's chance."""
-        if isinstance(MITIGATIONS[spec.mitigation], Correction):
+        if spec.mitigation in METHODS:
             raise InputError(f"{spec.mitigation} corrects a model's scores, so use evaluate.")
         record = self._trained(spec, usable=True)
 
@@ -242,9 +298,6 @@ class Store:
             for name in (spec.training.corpus, spec.corpus)
         )
         if classes != known:
-            from helpers.data.files.labels import match_classes
-            from helpers.data.files.report import Report
-
             try:
                 classes = tuple(match_classes(pd.Series(classes), known, Report()))
             except InputError:
@@ -278,6 +331,8 @@ class Store:
         self, spec: Training, *, learning_rates: Sequence[float], batch_sizes: Sequence[int]
     ) -> tuple[Training, pd.DataFrame]:
         """Try each learning rate and batch size. Return the best on validation, and the table."""
+        if spec.model == LR or spec.mitigation in METHODS:
+            raise InputError("Only a network has a learning rate and a batch size to search for.")
         grid = product(learning_rates or [spec.learning_rate], batch_sizes or [spec.batch_size])
         specs = [spec.replace(learning_rate=rate, batch_size=size) for rate, size in grid]
         curves = [self.train(one).table for one in specs]
@@ -382,7 +437,7 @@ class Store:
         def fit(inputs: Inputs) -> execute.Outcome:
             if spec.model == LR:
                 return execute.fit_likelihood_ratio(spec, inputs)
-            if isinstance(method := MITIGATIONS[spec.mitigation], Correction):
+            if method := METHODS.get(spec.mitigation):
                 return self._fit_correction(spec, method)
             return execute.fit_transformer(
                 spec,
@@ -405,7 +460,7 @@ class Store:
         )
 
     def _score(self, spec: Evaluation, inputs: Inputs) -> execute.Outcome:
-        if isinstance(method := MITIGATIONS[spec.training.mitigation], Correction):
+        if method := METHODS.get(spec.training.mitigation):
             return self._corrected(spec, method)
         training, rows = spec.training, inputs.rows(spec)  # fail before training, not after
         record = self._trained(training, usable=True)

@@ -1,26 +1,35 @@
 """Results as one tidy table: a row for each system, source, domain, view and seed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
+from helpers.bias.pushing import Placebos, shifts
 from helpers.errors import InputError
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores, same_rows
-from helpers.runs.specs import GRAMMATICAL_VIEWS, LR, PUSH_VIEWS, Evaluation
-from helpers.runs.study import SEEDS, System, planned
+from helpers.runs.specs import GRAMMATICAL_VIEWS, PLACEBO, PUSH_VIEWS, Evaluation, Training
 
-if TYPE_CHECKING:
-    from helpers.runs.store import Store
-
+SEEDS = (1, 2, 3)  # the members of an ensemble, as in the paper
+ALL_SEEDS = (1, 2, 3, 4, 5)  # for claims about a recipe
 EDITS = {"push": PUSH_VIEWS, "grammatical": GRAMMATICAL_VIEWS}
 _KEYS = ["system", "source", "domain", "view"]
+_BY = ["system", "domain"]
 COLUMNS = [*_KEYS, "seed", "n", "accuracy", "auc", "positive", "push", "scores"]
+
+
+class Recipe(Protocol):
+    """A named way to make a model of any corpus, such as a `helpers.study.System`."""
+
+    @property
+    def name(self) -> str: ...
+    def training(self, corpus: str) -> Training: ...
+    def on(self, source: str, domain: str, view: str, trained_on: str) -> Evaluation: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +45,7 @@ class Pushed:
     @property
     def shifts(self) -> NDArray[np.float64]:
         """How far each text's probability of "positive" moves. Their mean is the push."""
-        return self.up.probabilities - self.down.probabilities
+        return shifts(self.up.probabilities, self.down.probabilities)
 
     @property
     def records(self) -> tuple[Record, ...]:
@@ -44,61 +53,12 @@ class Pushed:
         return self.up.records + self.down.records
 
 
-def system_rows(
-    store: "Store",
-    system: System,
-    source: str,
-    domains: Sequence[str],
-    views: Sequence[str],
-    *,
-    seeds: Sequence[int],
-    trained_on: str,
-    required: bool,
-    labels: Mapping[str, str],
-) -> list[dict[str, Any]]:
-    """Score one system from one source. This holds the one rule for which seeds count."""
-    specs = {
-        (domain, view): [system.on(source, domain, v, trained_on) for v in EDITS.get(view, [view])]
-        for domain in domains
-        for view in views
-    }
-    if system.training(source).model == LR:
-        reader, seeds, required = store, [0], True
-    else:
-        reader = store.archive
-
-    def obtainable(domain: str) -> None:
-        wanted = [spec for view in views for spec in specs[domain, view]]
-        store.class_numbers(wanted[0])
-        if required and not reader.recorded_seeds(wanted, seeds):
-            store.corpus(source), store.corpus(domain)
-
-    kept = store.each(obtainable, domains)
-    specs = {key: pair for key, pair in specs.items() if key[0] in kept}
-    recorded = reader.recorded_seeds((one for pair in specs.values() for one in pair), seeds)
-    if required and (store.train_study or not recorded):
-        recorded = list(seeds if store.train_study else seeds[:1])
-    elif store.train_study:
-        first = next(iter(specs.values()))[0]
-        recorded = [s for s in seeds if s in recorded or first.with_seed(s) in planned()]
-
-    def score(pair: list[Evaluation], seed: int) -> Scores | Pushed:
-        scores = [reader.evaluate(spec.with_seed(seed)) for spec in pair]
-        same_rows(*scores)
-        return Pushed(*scores) if len(scores) == 2 else scores[0]
-
-    names = {"system": system.name, "source": labels[source]}
-    return [
-        {**names, "domain": labels[domain], "view": view, "seed": seed}
-        | _measures(score(pair, seed))
-        for (domain, view), pair in specs.items()
-        for seed in recorded
-    ]
-
-
-def _measures(scores: Scores | Pushed) -> dict[str, Any]:
-    if isinstance(scores, Pushed):
-        return {"n": scores.up.n, "push": scores.shifts.mean(), "scores": scores}
+def measures(scores: Scores, down: Scores | None = None) -> dict[str, Any]:
+    """Sum up one evaluation, or a pair of them: edited up, and edited `down`."""
+    if down is not None:
+        same_rows(scores, down)
+        pushed = Pushed(scores, down)
+        return {"n": scores.n, "push": pushed.shifts.mean(), "scores": pushed}
     varied = 0 < scores.positives.sum() < scores.n
     return {
         "n": scores.n,
@@ -115,7 +75,7 @@ def ensembles(results: pd.DataFrame) -> pd.DataFrame:
     for key, group in _one_row_for_each_seed(results[~results["view"].isin(EDITS)], _KEYS):
         members = group["scores"].tolist()[: len(SEEDS)]
         names = dict(zip(_KEYS, key, strict=True))
-        rows.append({**names, "seeds": len(members), **_measures(Scores.ensemble(members))})
+        rows.append({**names, "seeds": len(members), **measures(Scores.ensemble(members))})
     return pd.DataFrame(
         rows, columns=[*_KEYS, "seeds", "n", "accuracy", "auc", "positive", "scores"]
     )
@@ -137,6 +97,46 @@ def by_seed(
     attribute = of or ("shifts" if view in EDITS else "correct")
     groups = _one_row_for_each_seed(results[results["view"] == view], list(by))["scores"]
     return {key: np.array([getattr(one, attribute) for one in group]) for key, group in groups}
+
+
+def by_example(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
+    """Unpack one view of some results into the table that `helpers.compare` takes.
+
+    Returns
+    -------
+    DataFrame
+        `system`, `source`, `test_set` (the domain), `run` (the seed), `example`, `gold` and
+        `score`: the shift of a push, or else 1 for a right answer, beside the `prediction`.
+
+    Examples
+    --------
+    >>> import helpers
+    >>> pushed = helpers.runs.Store().results([helpers.study.RIT_TINY], "imdb", ["rt"], ["push"])
+    >>> helpers.compare(by_example(pushed, "push"), against=0).comparisons.verdict.item()
+    'better'
+    """
+    chosen, parts = results[results["view"] == view], []
+    for _, alike in chosen.groupby(["domain", "n"])["scores"]:
+        same_rows(*(one.up if isinstance(one, Pushed) else one for one in alike))
+    for row in chosen.itertuples():
+        names = {"system": row.system, "source": row.source, "test_set": row.domain}
+        if isinstance(found := row.scores, Pushed):
+            values = {"gold": found.up.labels, "score": found.shifts}
+        else:
+            values = {"gold": found.labels, "prediction": found.predictions}
+            values["score"] = found.correct.astype(float)
+        parts.append(pd.DataFrame({**names, "run": row.seed, "example": range(row.n), **values}))
+    columns = ["system", "source", "test_set", "run", "example", "gold", "score"]
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+
+
+def placebos(results: pd.DataFrame) -> dict[tuple[str, str], Placebos]:
+    """Set each real push beside its placebos, over all the seeds, by system and domain."""
+    found = {}
+    for key, seeds in _one_row_for_each_seed(results[results["view"] == PLACEBO], _BY)["scores"]:
+        rows = pd.concat(one.gold.assign(chance=one.probabilities) for one in seeds)
+        found[key] = Placebos.among(rows["chance"], rows["direction"], rows["up"])
+    return found
 
 
 def _one_row_for_each_seed(results: pd.DataFrame, by: list[str]) -> Any:

@@ -1,10 +1,6 @@
-"""The parts of an audit's report. Each takes the figures that `Audit.to_dict` gives.
-
-Calling a part shows it in a notebook. The HTML report takes the same blocks from `PARTS`.
-"""
+"""The parts of an audit's HTML report. Each takes the figures that `Audit.to_dict` gives."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -16,8 +12,7 @@ from helpers.audit.summary import Report
 from helpers.bias.retention import RetentionCurve
 from helpers.data.files.report import row_listing
 from helpers.show import plots
-from helpers.show.prose import interval, listed, passage, percent, say
-from helpers.show.results import figure, table
+from helpers.show.prose import interval, listed, percent
 from helpers.show.theme import COLOURS, panels, shared_legend
 from helpers.stats import format_pvalue
 from helpers.text.words import tokenise
@@ -27,24 +22,11 @@ Blocks = Iterator[Block]
 
 PARTS: dict[str, Callable[..., Blocks]] = {}
 _MOST_PANELS = 12
-_SHOW: dict[str, Callable[..., None]] = {
-    "sentence": lambda text, title: say("**{q}** {a}" if title else "{a}", q=title, a=text),
-    "passage": passage,
-    "command": passage,
-    "figure": figure,
-    "table": table,
-}
 
 
-def _part(blocks: Callable[..., Blocks]) -> Callable[..., None]:
+def _part(blocks: Callable[..., Blocks]) -> Callable[..., Blocks]:
     PARTS[blocks.__name__] = blocks
-
-    @wraps(blocks)
-    def show(report: Report, **options: Any) -> None:
-        for kind, content, how in blocks(report, **options):
-            _SHOW[kind](content, **how)
-
-    return show
+    return blocks
 
 
 def _sentence(text: str, title: str = "") -> Block:
@@ -277,7 +259,7 @@ def models(report: Report) -> Blocks:
     ]
     if scored:
         yield _table(scored, "Accuracy (%) on all the rows, and on the hard ones.", None)
-    yield from PARTS["association"](report)
+    yield from association(report)
     for found, caption in (
         (pushes, "How far editing each flagged cue moves the model's probability, in points."),
         (again, "The model asked again, in per cent, with 95% intervals."),

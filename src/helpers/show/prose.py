@@ -42,8 +42,9 @@ def written(value: Any, spec: str = "") -> str:
     """Write a value as `format` does, or in one of the book's own ways.
 
     A test's `Result` is its effect and interval in signed points. The spec ``points`` drops the
-    sign, ``plain`` gives three decimals in place of points, and ``p`` gives the p-value. A number
-    takes ``points``, ``+points`` and ``p`` too. A list is joined with commas and "and".
+    sign, ``plain`` gives three decimals in place of points, ``p`` gives the p-value, and ``side``
+    says where the interval lies, as in "clearly above zero". A number takes ``points``,
+    ``+points`` and ``p`` too. A list is joined with commas and "and".
 
     >>> written(0.6426, "points"), written(0.012, "+points"), written(0.0312, "p")
     ('64.3', '+1.2', 'p = 0.031')
@@ -52,6 +53,10 @@ def written(value: Any, spec: str = "") -> str:
         return listed(written(item, spec) for item in value)
     if spec == "p":
         return format_pvalue(getattr(value, "pvalue", value))
+    if spec == "side":
+        low, high = value.interval
+        side = "above" if low > 0 else "below" if high < 0 else None
+        return f"clearly {side} zero" if side else "not clearly different from zero"
     if isinstance(value, Result):
         return interval(value.effect, value.interval, points=spec != "plain", signed=not spec)
     if spec.endswith("points"):
@@ -108,26 +113,30 @@ def say(template: str, /, **values: Any) -> None:
     _markdown(_Formatter().format(inspect.cleandoc(template), **values))
 
 
-def finding(condition: Any, template: str, /, **values: Any) -> None:
+def finding(condition: Any, template: str, /, *, otherwise: str = "", **values: Any) -> None:
     """Show a sentence that reports a result, if the condition under which it is true holds.
 
-    Otherwise say that this run does not show it, and list the sentence's figures. Each is called
-    by its name in `values`, so choose names that a reader can follow.
+    If it does not, show `otherwise`, a template that states the result whatever it is. Without
+    that, state each figure of the sentence, under its name in `values`.
     """
     text, formatter = inspect.cleandoc(template), _Formatter()
     if condition:
         _markdown(formatter.format(text, **values), finding=True)
-        return
-    figures: dict[str, None] = {}
-    for _, field, spec, _ in formatter.parse(text):
-        value = formatter.get_field(field, (), values)[0] if field else None
-        if isinstance(value, Real | Result):
-            name = "" if spec == "p" else re.sub(r"[\W_]+", " ", str(field)).strip() + " "
-            figures[name + formatter.format_field(value, spec or "")] = None
-    listing = f" Its figures: {'; '.join(figures)}." if figures else ""
-    _markdown(
-        f"*This run does not show what the book found at this point.*{listing}", finding=False
-    )
+    elif otherwise:
+        _markdown(formatter.format(inspect.cleandoc(otherwise), **values), finding=False)
+    else:
+        fields = [(field, spec or "") for _, field, spec, _ in formatter.parse(text) if field]
+        stated = (_stated(f, formatter.get_field(f, (), values)[0], spec) for f, spec in fields)
+        figures = listed(dict.fromkeys(filter(None, stated)))
+        lacking = "The book's finding does not hold in this run."
+        _markdown(lacking if figures == "none" else f"In this run, {figures}.", finding=False)
+
+
+def _stated(field: str, value: Any, spec: str) -> str | None:
+    name = escape(re.sub(r"[\W_]+", " ", field).strip())
+    if not isinstance(value, Real | Result):
+        return None
+    return f"{name} {'has' if spec == 'p' else 'is'} {written(value, spec)}"
 
 
 def left_out(reasons: Mapping[str, str]) -> None:

@@ -1,8 +1,7 @@
 """The line under each figure and table that says what it rests on."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePosixPath
 from typing import Any
 
 import pandas as pd
@@ -10,35 +9,13 @@ import pandas as pd
 from helpers.data.catalogue import about
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores
-from helpers.runs.specs import Training
-from helpers.runs.study import BASE, MINI, TINY
 from helpers.runs.tidy import Pushed
 from helpers.show.prose import listed
+from helpers.study.systems import COUNTING, is_scaled_down, name_of
 
 Source = str | Record | Scores | Iterable[Any] | None
-_MODELS = {
-    "lr": "likelihood ratio",
-    "small": "small built-in transformer",
-    TINY: "BERT-tiny",
-    MINI: "MiniLM",
-    BASE: "BERT-base",
-}
+RECORDED = "Recorded"  # in the book, this word links to the status page
 _explained: set[str] = set()  # the stand-in corpora that this page has already warned of
-
-
-def model_name(spec: Mapping[str, Any]) -> str:
-    """Name the model of a training spec for a reader, with anything that scales it down."""
-    model = spec["model"]
-    name = _MODELS.get(
-        model, "your model" if model.startswith("file:") else PurePosixPath(model).name
-    )
-    if model not in ("lr", "small") and not spec["pretrained"]:
-        name = f"randomly initialised {name}"
-    short = model in (MINI, BASE) and spec["max_length"] < Training.max_length
-    scaled_down = model == TINY or short or spec["train_size"]
-    notes = ["scaled down"] if scaled_down else []
-    notes += [f"{spec['train_size']:,} training rows"] if spec["train_size"] else []
-    return f"{name} ({', '.join(notes)})" if notes else name
 
 
 def _flatten(source: Source) -> Iterator[str | Record]:
@@ -53,9 +30,9 @@ def _flatten(source: Source) -> Iterator[str | Record]:
             yield from _flatten(item)
 
 
-def _seeds(uses: Counter[int]) -> str:
-    uneven = " (fewer for some results)" * (len(set(uses.values())) > 1)
-    return f", seed{'s' * (len(uses) > 1)} {listed(sorted(uses))}{uneven}" if uses else ""
+def _span(numbers: Iterable[int], noun: str) -> str:
+    ends = sorted({min(numbers), max(numbers)})
+    return f"{' to '.join(f'{end:,}' for end in ends)} {noun}{'s' * (ends != [1])}"
 
 
 def provenance(source: Source) -> str:
@@ -66,24 +43,23 @@ def provenance(source: Source) -> str:
     if not records:
         return " ".join(notes)
 
-    seeds: dict[str, Counter[int]] = defaultdict(Counter)
-    sizes, corpora = set(), set()
-    for manifest in (record.manifest for record in records):
-        corpora |= {name.partition("/")[0] for name in manifest["inputs"]}
-        if manifest["kind"] == "measurement":
-            continue
-        spec = manifest["spec"].get("training", manifest["spec"])
-        seeds[model_name(spec)].update([] if spec["model"] == "lr" else [spec["seed"]])
-        sizes |= {manifest["n"]} if manifest["kind"] == "evaluation" else set()
+    manifests = [record.manifest for record in records]
+    corpora = {name.partition("/")[0] for one in manifests for name in one["inputs"]}
+    runs = [one["spec"] for one in manifests if one["kind"] != "measurement"]
+    specs = {str(spec): spec for spec in (run.get("training", run) for run in runs)}.values()
+    seeds: dict[str, set[int]] = defaultdict(set)
+    for spec in specs:
+        seeds[name_of(spec)].add(spec["seed"])
+    counts = [len(used) for name, used in seeds.items() if name != COUNTING.name]
+    sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
+    parts = [listed(seeds)] * bool(seeds)
+    parts += [_span(counts, "seed")] if counts else []
+    parts += [_span(sizes, "test row")] if sizes else []
 
     fresh = {record.fresh for record in records}
-    origin = "Partly recorded, partly computed now" if len(fresh) == 2 else "Recorded"
-    parts = [name + _seeds(used) for name, used in seeds.items()]
-    if sizes:
-        span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-        parts.append(f"{span} rows scored")
-    line = (
-        ("Computed now" if fresh == {True} else origin) + (": " if parts else "") + "; ".join(parts)
+    line = "Partly computed now" if len(fresh) == 2 else "Computed now" if fresh.pop() else RECORDED
+    line += (
+        ", scaled down" * any(map(is_scaled_down, specs)) + ": " * bool(parts) + "; ".join(parts)
     )
     stand_in = [
         f"{name} is a small stand-in for the paper's {whole}."

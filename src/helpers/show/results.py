@@ -13,7 +13,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from helpers.show.prose import escape_html, written
-from helpers.show.provenance import Source, provenance
+from helpers.show.provenance import RECORDED, Source, provenance
 from helpers.stats import Result
 
 _DPI = 170
@@ -22,6 +22,7 @@ _INTERVAL = re.compile(r" (\([-−+\d.,]+ to [-−+\d.,]+\))(?=</td>)")
 
 def _frame(body: str, caption: str, source: Source) -> str:
     caption, line = escape_html(" ".join(caption.split())), escape_html(provenance(source))
+    line = re.sub(f"^{RECORDED}", f'<a class="status">{RECORDED}</a>', line)
     return (
         f'<figure class="result">{body}<figcaption>{caption} '
         f'<span class="provenance">{line}</span></figcaption></figure>'
@@ -54,11 +55,13 @@ def table(
     sections: bool = False,
     formats: str | Mapping[Any, str] | None = None,
 ) -> None:
-    """Show a table. Floats get one decimal, and a test's `Result` its interval.
+    """Show a table, unless it is empty. Floats get one decimal, and a `Result` its interval.
 
     `wrap` suits cells that are sentences. `sections` turns the outer of two index levels into
     headings across the table. `formats` is a spec of `written`, for all columns or for each.
     """
+    if rows.empty:
+        return
     specs = formats if isinstance(formats, Mapping) else dict.fromkeys(rows, formats)
     cells = rows.astype(object).apply(
         lambda column: column.apply(_cell, spec=specs.get(column.name))

@@ -21,11 +21,11 @@ COLOURS = {
 _SYSTEMS = {
     COLOURS["black"]: ("true labels",),
     COLOURS["green"]: ("likelihood ratio",),
-    COLOURS["blue"]: ("BERT-tiny", "pretrained"),
+    COLOURS["blue"]: ("BERT-tiny"),
     "#56b4e9": ("MiniLM",),
     "#3333cc": ("BERT-base", "BERT-base, short recipe"),
     "#8f8ff0": ("BERT-base, 64 tokens",),
-    COLOURS["orange"]: ("RIT-tiny", "RIT-base", "not pretrained", "no mitigation"),
+    COLOURS["orange"]: ("RIT-tiny", "RIT-base", "RIT-small"),
     "#8c510a": ("RIT-mini",),
     COLOURS["purple"]: ("Control", "dropping"),
     COLOURS["red"]: ("zero push",),

@@ -3,6 +3,7 @@
 from helpers.stats.auc import auc_test
 from helpers.stats.chance import balanced_accuracy_test
 from helpers.stats.checks import SmallSampleWarning
+from helpers.stats.comparing import Comparison, compare
 from helpers.stats.effects import effect_sizes
 from helpers.stats.intervals import wilson_interval
 from helpers.stats.means import equivalence_test, paired_t_test
@@ -14,12 +15,14 @@ from helpers.stats.seeds import seed_test
 from helpers.stats.signs import majority_test, mcnemar_test, sign_test, trinomial_test
 
 __all__ = [
+    "Comparison",
     "Result",
     "SmallSampleWarning",
     "adjust_pvalues",
     "auc_test",
     "balanced_accuracy_test",
     "chance_better",
+    "compare",
     "detectable_difference",
     "effect_sizes",
     "equivalence_test",

@@ -84,7 +84,7 @@ def seed_test(
     if gold is not None and metric is not None:
         checks.choice(metric, "metric", METRICS)
         measure = "macro-F1" if metric == "macro_f1" else metric.replace("_", " ")
-        score = partial(_contributions, gold=gold, metric=metric)
+        score = partial(contributions, gold=gold, metric=metric)
         if metric != "accuracy":
             rarest = np.bincount(checks.label_codes(gold)[0]).min()
             checks.warn_below(MIN_PER_CLASS, rarest, "examples in each class", _METHOD)
@@ -142,7 +142,7 @@ def _runs(
     return runs
 
 
-def _contributions(labels: ArrayLike, name: str, *, gold: ArrayLike, metric: str) -> np.ndarray:
+def contributions(labels: ArrayLike, name: str, *, gold: ArrayLike, metric: str) -> np.ndarray:
     """Score each example so that the mean is the metric, and the spread is its influence on it.
 
     Both per-class metrics are a mean over classes of hits divided by a count. An example adds to

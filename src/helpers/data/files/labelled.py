@@ -67,18 +67,6 @@ class Labelled:
     contexts: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
-    def as_labels(self, values: Iterable[object]) -> pd.Series:
-        """Spell predictions as `classes` does, and refuse any that is none of them.
-
-        An empty one becomes a missing value. A Series keeps its index and name.
-
-        >>> data = read_labelled(pd.DataFrame({"text": list("abcd"), "label": ["no", "yes"] * 2}))
-        >>> data.as_labels([" YES", "No"]).tolist(), data.as_labels([1.0, 0.0]).tolist()
-        (['yes', 'no'], ['yes', 'no'])
-        """
-        column = values if isinstance(values, pd.Series) else pd.Series(list(values), dtype=object)
-        return match_classes(label_cells(column), self.classes, Report())
-
 
 def read_labelled(
     source: str | os.PathLike[str] | pd.DataFrame,

@@ -17,8 +17,8 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from helpers.bias import reliance
 from helpers.bias.cues import Phrases
+from helpers.bias.pushing import Push
 from helpers.data.corpora import load_corpus
 from helpers.disk import write_atomically
 from helpers.errors import InputError
@@ -84,7 +84,7 @@ def _student(
         return model.predict_proba(_HASHED.transform(texts))[:, 1]
 
     bare = cue.remove(test["text"].tolist())
-    push = reliance.push(chances([f"{text} {word}" for text in bare]), chances(bare))
+    push = Push.between(chances([f"{text} {word}" for text in bare]), chances(bare))
     predicted, marked = chances(test["text"]) > 0.5, holds[test.index] == shares.argmax()
     tables = {"train": train, "test": test.assign(prediction=names[predicted * 1])}
     files = {

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import jupytext
@@ -18,7 +17,6 @@ from helpers.disk import PROJECT
 from helpers.errors import unknown
 from helpers.publish.chapters import find_chapter
 
-EDITION = 2  # a handout names its edition, since a solution uses its chapter's variables
 _GATE = re.compile(r"(?=^```\{solution-(?:start|end)\})", re.M)
 
 
@@ -41,13 +39,9 @@ def solution_parts(chapter: NotebookNode) -> Iterator[tuple[str | None, Notebook
             yield label, new_markdown_cell(piece)
 
 
-def _solution(label: str, edition: int) -> dict[str, Any]:
-    first = Path(__file__).with_name("first_edition.yml")
-    known = yaml.safe_load(first.read_bytes()) if edition == 1 else answers()
-    if label not in known:
+def _solution(label: str) -> dict[str, Any]:
+    if label not in (known := answers()):
         raise unknown("exercise", label, known)
-    if edition == 1:
-        return known[label]
     cells = solution_parts(jupytext.read(find_chapter(known[label]["chapter"]).source))
     code = [cell for part, cell in cells if part == label and cell.cell_type == "code"]
     return known[label] | {"code": "\n".join(c.source for c in code if not c.metadata.get("tags"))}
@@ -74,9 +68,9 @@ def verdict(answer: Any, right: Any, tolerance: float) -> str:
     return f"Not yet: {close.sum()} of {close.size} are right." if wanted.ndim else "Not yet."
 
 
-def check(label: str, answer: Any, namespace: Mapping[str, Any], *, edition: int = 1) -> None:
+def check(label: str, answer: Any, namespace: Mapping[str, Any]) -> None:
     """Print whether `answer` is right, by running the solution on a copy of ``globals()``."""
-    solution, scope, right = _solution(label, edition), dict(namespace), None
+    solution, scope, right = _solution(label), dict(namespace), None
     try:
         if answer is not Ellipsis:
             with redirect_stdout(io.StringIO()):

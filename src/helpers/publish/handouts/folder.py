@@ -12,7 +12,7 @@ from helpers.errors import InputError
 from helpers.publish.chapters import all_chapters
 from helpers.publish.execute import KERNEL
 from helpers.publish.handouts import slides
-from helpers.publish.handouts.checks import EDITION, answers, solution_parts
+from helpers.publish.handouts.checks import answers, solution_parts
 from helpers.publish.plain import for_jupyter
 from helpers.publish.site import build_book, staged
 
@@ -26,8 +26,7 @@ def _answer_cells(label: str, value: str) -> Iterator[NotebookNode]:
     yield new_markdown_cell(f"To check your work, set `answer` to {answers()[label]['ask']}.")
     yield new_code_cell(f"answer = {value}", metadata={"tags": ["answer"]})
     yield new_code_cell(
-        "from helpers.publish.handouts.checks import check\n\n"
-        f'check("{label}", answer, globals(), edition={EDITION})'
+        f'from helpers.publish.handouts.checks import check\n\ncheck("{label}", answer, globals())'
     )
 
 

@@ -1,4 +1,7 @@
 addEventListener("DOMContentLoaded", () => {
+  // A chapter that was run by itself has no status page to link to.
+  const status = document.querySelector('nav a[href$="status.html"]');
+  for (const link of status ? document.querySelectorAll("a.status") : []) link.href = status.href;
   // Say when a table or an equation goes on beyond the edge.
   const watcher = new ResizeObserver((entries) => {
     for (const { target } of entries) {

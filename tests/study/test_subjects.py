@@ -5,7 +5,7 @@ import pytest
 
 from helpers import InputError
 from helpers.runs import Store, Training
-from helpers.runs.subjects import SUBJECTS, Survey
+from helpers.study.subjects import SUBJECTS, Survey
 
 
 def test_the_recorded_edits_move_the_stop_word_score_as_named():

@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from helpers.bias import reliance
 from helpers.data.catalogue import SPLITS
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import measurement
+from helpers.runs.measures import measurement
 from helpers.text.counting import count_words
 from helpers.text.stopwords import StopList, load_stop_words
 from helpers.text.words import tokenise
@@ -29,10 +28,3 @@ def split_sizes(inputs: Inputs, *, corpus: str, stop_words: StopList = "english"
         }
         parts.append(pd.DataFrame(counts).groupby(["split", "label"], as_index=False).sum())
     return pd.concat(parts, ignore_index=True)
-
-
-@measurement(version=1)
-def push_pools(inputs: Inputs, *, corpus: str, stop_words: StopList = "english") -> pd.DataFrame:
-    """Count the stop words that the two push views draw from."""
-    rows = inputs.split(corpus, "train")
-    return reliance.push_pools(rows["text"].tolist(), rows["label"], stop_words).reset_index()

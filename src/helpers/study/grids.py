@@ -1,4 +1,4 @@
-"""Turn a profile into a grid of runs, do them, and report."""
+"""Turn the parameters of a profile into a grid of runs."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -8,10 +8,11 @@ from typing import Any
 
 from helpers import parameters as p
 from helpers.disk import exists
-from helpers.errors import BuildError, InputError, unknown
-from helpers.runs import grid
+from helpers.errors import InputError, unknown
+from helpers.runs.grid import Run
 from helpers.runs.specs import LR, Training
-from helpers.runs.study import SHAPES, Run, get_study
+from helpers.study.plans import get_study
+from helpers.study.systems import SHAPES
 
 # Each setting's type and default. The defaults are chapter 4's live run, and a test keeps them so.
 SETTINGS: dict[str, tuple[Any, Any]] = {
@@ -123,33 +124,3 @@ def plan(values: Mapping[str, Any]) -> tuple[list[Run], dict[str, Any]]:
     if not runs:
         raise InputError(f"The study {given['study']!r} has no run with these corpora and models.")
     return runs, options
-
-
-def train(values: Mapping[str, Any], *, scheduler: str | None, dry_run: bool) -> None:
-    """List what is done and what is left, and do the rest."""
-    runs, options = plan(values)
-    # On a cluster the device is the workers' to find.
-    store = grid.grid_store(options | {"device": "auto"} if scheduler or dry_run else options)
-    left = []
-    for run in runs:
-        done = grid.is_done(store, run)
-        left += [] if done else [run]
-        print(f"{'done' if done else 'left'}  {grid.describe(run.training)}")
-    print(f"{len(runs) - len(left)} done, {len(left)} left", flush=True)
-    if dry_run or not left:
-        return
-
-    if store.mirror:
-        options["data_dir"] = str(store.mirror)
-    outcomes = (
-        grid.run_on_cluster(left, options, scheduler) if scheduler else grid.run_here(left, options)
-    )
-    failed = []
-    for number, outcome in enumerate(outcomes, 1):
-        failed += [outcome] if outcome.error else []
-        state = "FAILED" if outcome.error else "finished"
-        print(f"[{number}/{len(left)}] {state}  {grid.describe(outcome.run.training)}", flush=True)
-    if failed:
-        causes = "\n".join(dict.fromkeys(str(outcome.error) for outcome in failed))
-        kind = InputError if all(outcome.bad_input for outcome in failed) else BuildError
-        raise kind(f"{len(failed)} of {len(left)} runs failed.\n{causes}")

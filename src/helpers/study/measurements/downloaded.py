@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from helpers.bias.cues import StopWords
+from helpers.bias.pushing import edits
 from helpers.data.rows import sample
 from helpers.errors import InputError
-from helpers.models.adapters import match_names
+from helpers.models.adapters import load_model
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import measurement
+from helpers.runs.measures import measurement
 from helpers.text.views import view
 
-PLACEBOS = 19  # so that a push larger than them all has p = 1/20
+PLANNED_PLACEBOS = 19  # as the design in docs/models.md has it
 
 
 @measurement(version=1)
@@ -31,6 +32,7 @@ def downloaded_scores(
     size: int,
     max_words: int,
     bfloat16: bool,
+    placebos: int = PLANNED_PLACEBOS,
 ) -> pd.DataFrame:
     """Score a sample of a test split, in some views, under each prompt.
 
@@ -47,7 +49,7 @@ def downloaded_scores(
     table = pd.concat(
         pd.DataFrame({"text": rows["index"], "label": rows["label"], "shown": shown, **named})
         for name in views
-        for named, shown in _versions(name, texts, cue)
+        for named, shown in _versions(name, texts, cue, placebos)
     )
     shown = table.pop("shown").tolist()
     table["feature"] = cue.score(shown).astype(np.float32)
@@ -57,14 +59,16 @@ def downloaded_scores(
     )
 
 
-def _versions(name: str, texts: list[str], cue: StopWords) -> Iterator[tuple[Any, list[str]]]:
+def _versions(
+    name: str, texts: list[str], cue: StopWords, placebos: int
+) -> Iterator[tuple[Any, list[str]]]:
     if name not in ("push", "grammatical", "placebo"):
         yield {"view": name, "way": "", "placebo": 0}, view(texts, name)
         return
-    for number in range(PLACEBOS + 1 if name == "placebo" else 1):
-        edit = cue.swap if name == "grammatical" else (cue.placebo(number) if number else cue).edit
-        for way in ("up", "down"):
-            yield {"view": name, "way": way, "placebo": number}, edit(texts, up=way == "up")
+    how: dict[str, Any] = {"placebos": placebos} if name == "placebo" else {}
+    for edit in edits(cue, texts, grammatical=name == "grammatical", **how):
+        way = "up" if edit.up else "down"
+        yield {"view": name, "way": way, "placebo": edit.direction}, edit.texts
 
 
 @lru_cache(maxsize=1)
@@ -78,12 +82,8 @@ def _load(model: str, bfloat16: bool) -> Any:
 def _log_odds(
     loaded: Any, prompts: Sequence[str], answers: Sequence[str], texts: list[str]
 ) -> Iterator[np.ndarray]:
-    if hasattr(loaded, "choose"):  # an answer may open a sentence, so both spellings count
-        groups = [list(dict.fromkeys([word, word.capitalize()])) for word in answers]
-        words = [*groups[0], *groups[1]]
-        tables = [loaded.choose(prompt, {"text": texts}, words) for prompt in prompts]
-    else:
-        names = match_names(loaded.classes, tuple(answers), {word: [word] for word in answers})
-        groups, tables = list(names.values()), [loaded(texts)]
-    for table in tables:
-        yield np.log(table[groups[1]].sum(axis=1) / table[groups[0]].sum(axis=1)).to_numpy()
+    talks = hasattr(loaded, "choose")  # an answer may then open a sentence, with a capital
+    names = {w: list(dict.fromkeys([w, w.capitalize() if talks else w])) for w in answers}
+    for prompt in prompts if talks else [None]:
+        chances = load_model(loaded, answers, prompt=prompt, class_names=names)(texts)
+        yield np.log(chances[answers[1]] / chances[answers[0]]).to_numpy()

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from helpers import study
 from helpers.bias import reliance
-from helpers.runs import Evaluation, Scores, Store, Training, records, study
-from helpers.runs.measurements import corpora
+from helpers.runs import Evaluation, Scores, Store, Training, measures, records
 from helpers.runs.store import SHIPPED
+from helpers.study.measurements import corpora
 
 # The accuracy (%) that the authors' protocol gives on these copies, without smoothing.
 EXPECTED = {
@@ -69,11 +70,12 @@ def test_every_likelihood_ratio_record_recomputes(mirror):
 
 def test_measurements_of_the_corpora_recompute(mirror):
     store = Store(data_dir=mirror, recompute=True)
-    wanted = [r for r in shipped("measurement") if hasattr(corpora, r.manifest["spec"]["name"])]
+    known = {"split_sizes": corpora.split_sizes, "push_pools": measures.push_pools}
+    wanted = [r for r in shipped("measurement") if r.manifest["spec"]["name"] in known]
     assert len(wanted) >= 8
     for record in wanted:
         spec = record.manifest["spec"]
-        again = store.measure(getattr(corpora, spec["name"]), **spec["arguments"])
+        again = store.measure(known[spec["name"]], **spec["arguments"])
         pd.testing.assert_frame_equal(again.table, record.table)
 
 
@@ -83,7 +85,9 @@ def test_the_recorded_control_is_associated_and_not_pushed():
     assert (
         reliance.association(feature.scores, scores.predictions, scores.labels).interval[0] > 0.55
     )
-    up, down = (store.evaluate(study.shifted(control, "imdb", v)) for v in ("push_up", "push_down"))
+    up, down = (
+        store.evaluate(study.CONTROL.on("imdb", "imdb", v)) for v in ("push_up", "push_down")
+    )
     np.testing.assert_array_equal(up.scores, down.scores)
 
 

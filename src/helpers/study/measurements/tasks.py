@@ -5,13 +5,14 @@ import pandas as pd
 
 from helpers.bias import choices
 from helpers.bias.cues import Cue, Length, Scores, StopWords, Words
+from helpers.bias.pushing import edits
 from helpers.data.catalogue import about
 from helpers.data.rows import sample
 from helpers.data.tasks import as_questions
 from helpers.models.adapters import load_model
 from helpers.models.choosing import load_chooser
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import measurement
+from helpers.runs.measures import measurement
 from helpers.text.counting import count_words
 from helpers.text.stopwords import load_stop_words
 from helpers.text.tokens import Mask, Tokens
@@ -134,8 +135,8 @@ def pair_answers(inputs: Inputs, *, model: str, size: int, bfloat16: bool = Fals
     for source in ("snli", "mnli"):
         fitted = _rows(inputs, source, "train")
         cue = StopWords().fit(fitted["text"].tolist(), fitted["label"] == 0)
-        for way in ("up", "down"):
-            chances[f"{source} {way}"] = ask(cue.edit(texts, up=way == "up"), premises)
+        for edit in edits(cue, texts):
+            chances[f"{source} {'up' if edit.up else 'down'}"] = ask(edit.texts, premises)
     return _scored(rows, {view: table.to_numpy() for view, table in chances.items()}, "view")
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.special import expit
 
+from helpers.bias.pushing import PLACEBOS, Placebos, shifts
 from helpers.data.catalogue import about
 from helpers.data.corpora import corpus_label
 from helpers.errors import InputError
-from helpers.runs.measurements.downloaded import downloaded_scores
 from helpers.runs.store import Store
+from helpers.study.measurements.downloaded import PLANNED_PLACEBOS, downloaded_scores
 
 
 class Subject(NamedTuple):
@@ -79,6 +80,7 @@ class Survey:
             given = self.names[name]
             subject = SUBJECTS.get(given, Subject(given, bfloat16=False))
             size = self.size * subject.times * share * (0.4 if about(corpus).long else 1)
+            planned = given in SUBJECTS and corpus == CORPORA[0] and self.prompts[0] == PROMPTS[0]
             record = self.store.archive.measure(
                 downloaded_scores,
                 model=subject.model,
@@ -90,6 +92,7 @@ class Survey:
                 size=max(round(size), 2),
                 max_words=self.max_words,
                 bfloat16=subject.bfloat16 and not exact,
+                placebos=PLACEBOS if "placebo" in views and not planned else PLANNED_PLACEBOS,
             )
             table = record.table.astype({"score": float, "feature": float})
             table["text"] = f"{corpus_label(corpus)} " + table["text"].astype(str)
@@ -98,3 +101,27 @@ class Survey:
 
         found = self.store.each(lambda c: pd.concat(one(s, c) for s in self.names), corpora)
         return pd.concat(found.values(), ignore_index=True)
+
+
+def by_example(scores: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
+    """Turn one view of a survey's scores into the table that `helpers.compare` takes.
+
+    A prompt is a `run`. The `score` is the shift of a push, or else 1 for a right answer.
+    """
+    names = {"prompt": "run", "text": "example", "label": "gold"}
+    rows = scores[scores["view"] == view].rename(columns=names)
+    keys = ["system", "direction", "corpus", *names.values()]
+    if view not in ("push", "grammatical"):
+        said = (rows["score"] > 0).astype(int)
+        return rows[keys].assign(prediction=said, score=(said == rows["gold"]).astype(float))
+    up, down = (rows[rows["way"] == way].set_index(keys)["p"] for way in ("up", "down"))
+    return pd.Series(shifts(up, down.loc[up.index]), up.index, name="score").reset_index()
+
+
+def placebos(scores: pd.DataFrame) -> dict[str, Placebos]:
+    """Set each subject's real push beside its placebos, in log-odds."""
+    groups = scores[scores["view"] == "placebo"].groupby("system", sort=False)
+    return {
+        name: Placebos.among(rows["score"], rows["placebo"], rows["way"] == "up")
+        for name, rows in groups
+    }

@@ -11,7 +11,7 @@ from helpers.data.vectors import mirrored_glove, occupations_file, read_occupati
 from helpers.disk import files_under
 from helpers.errors import InputError
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import measurement
+from helpers.runs.measures import measurement
 from helpers.runs.specs import Training
 from helpers.social import swaps, tagging
 from helpers.social.associations import cosine_pairs

@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from helpers.bias.likelihood import LikelihoodRatio
 from helpers.data.catalogue import SPLITS
 from helpers.runs.inputs import Inputs
-from helpers.runs.measurements import measurement
+from helpers.runs.measures import measurement
 from helpers.text.counting import count_words
 from helpers.text.stopwords import is_negation, load_stop_words
 from helpers.text.words import tokenise

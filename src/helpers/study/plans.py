@@ -1,127 +1,49 @@
-"""The systems that the book compares, and the runs of each study."""
+"""The studies: which systems each compares, and the runs that it plans."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
-from helpers.data.catalogue import CATALOGUE, PAPER_CORPORA, about
+from helpers.data.catalogue import PAPER_CORPORA
 from helpers.errors import unknown
-from helpers.runs.scores import Scores
+from helpers.runs.grid import Run
 from helpers.runs.specs import (
     DIAL,
     GRAMMATICAL_VIEWS,
     PLACEBO,
     PUSH_VIEWS,
-    WHOLE,
+    SMALL,
     Evaluation,
     Training,
-    portable,
+)
+from helpers.runs.tidy import ALL_SEEDS, SEEDS
+from helpers.study.systems import (
+    BERT_BASE,
+    BERT_BASE_CPU,
+    BERT_BASE_EPOCH,
+    BERT_TINY,
+    CONTROL,
+    CURES,
+    MINILM,
+    RIT_BASE,
+    RIT_MINI,
+    RIT_TINY,
+    SAMPLE,
+    ZERO_PUSH,
+    System,
+    name_of,
+    shifted,
 )
 
-if TYPE_CHECKING:
-    from helpers.runs.store import Store
-
-TINY = "google/bert_uncased_L-2_H-128_A-2"
-BASE = "google-bert/bert-base-uncased"
-MINI = "sentence-transformers/all-MiniLM-L6-v2"
-SHAPES = {TINY: (2, 128), MINI: (6, 384), BASE: (12, 768)}  # layers, and their width
-SEEDS = (1, 2, 3)  # the members of an ensemble, as in the paper
-ALL_SEEDS = (1, 2, 3, 4, 5)  # for claims about a recipe
-SAMPLE = 2000  # test reviews, where all 25,000 would cost too much
-PLACEBO_SAMPLES = {False: 400, True: 100}  # short and long texts, each scored 80 times
 SHORT = ("sst", "boolq", "rt", "twitter")
 PAPERS_DOMAINS = {"imdb": ("imdb", "rt", "twitter"), "yelp-sample": ("yelp-sample", "sst")}
 CONFIRMATORY = {"imdb": "yelp-sample", "yelp-sample": "twitter"}  # source: domain
 BOTH_VIEWS = ("standard", "ssw")
-METHODS = {
-    "subtraction": "subtraction",
-    "product of experts": "product_of_experts",
-    "reweighting": "reweighting",
-    "dropping": "drop_stop_words",
-}
-
-
-@dataclass(frozen=True)
-class Run:
-    """A training, and everything to evaluate while its weights are at hand."""
-
-    training: Training
-    evaluations: tuple[Evaluation, ...]
-
-
-@dataclass(frozen=True)
-class System:
-    """A model with its recipe. `changes` override the recipe for a corpus or a view.
-
-    A `costly` system is scored on a sample wherever texts are long.
-    """
-
-    name: str
-    recipe: Mapping[str, Any]
-    changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    costly: bool = False
-
-    @property
-    def size(self) -> float:
-        """The weights in the model's layers, without its embeddings, or NaN if it is not ours."""
-        layers, width = SHAPES.get(self.recipe.get("model", ""), (math.nan, math.nan))
-        return 12 * layers * width**2
-
-    def training(self, corpus: str, view: str = "standard", **fields: Any) -> Training:
-        """Name this system's training on a corpus."""
-        recipe = {**self.recipe, **self.changes.get(corpus, {}), **self.changes.get(view, {})}
-        return Training(corpus=corpus, view=view, **{"seed": SEEDS[0], **recipe, **fields})
-
-    def on(
-        self,
-        source: str,
-        domain: str,
-        view: str = "standard",
-        trained_on: str = "standard",
-        **fields: Any,
-    ) -> Evaluation:
-        """Name an evaluation of this system, trained on one view of `source`."""
-        spec = shifted(self.training(source, trained_on, **fields), domain, view)
-        sampled = self.costly and about(domain).long and spec.size is None
-        return spec.replace(size=SAMPLE) if sampled else spec
-
-    def variant(self, name: str, **fields: Any) -> "System":
-        """Derive a system with some of the recipe changed."""
-        return System(name, {**self.recipe, **fields}, self.changes, self.costly)
-
-
-COUNTING = System("likelihood ratio", {"seed": 0})  # with add-one smoothing
-# docs/methods.md says how these settings were chosen.
-_CPU = {"batch_size": 32, "max_length": 256, "schedule": "linear"}
-_LONG = {"epochs": 2, "tuning_size": 2000}
-BERT_TINY = System(
-    "BERT-tiny",
-    {**_CPU, "model": TINY, "epochs": 3, "learning_rate": 5e-4, "attention_dropout": 0.0},
-    {"imdb": _LONG, "yelp": _LONG, "yelp-sample": _LONG, "ssw": {"learning_rate": 1e-4}},
+# The parameters with which chapters 4, 5, 6 and 8 name a model of the reader's.
+_RECIPE = (
+    "model pretrained stop_words balanced train_size epochs patience learning_rate schedule "
+    "batch_size max_length attention_dropout curve_points"
 )
-RIT_TINY = BERT_TINY.variant("RIT-tiny", pretrained=False)
-CONTROL = RIT_TINY.variant("Control", mitigation="drop_stop_words")
-BERT_BASE_CPU = System(
-    "BERT-base, short recipe",
-    {**_CPU, "model": BASE, "epochs": 2, "learning_rate": 3e-5},
-    {"imdb": {"train_size": 4000, "tuning_size": 250, "epochs": 1, "batch_size": 16}},
-)
-ZERO_PUSH = RIT_TINY.variant("zero push", mitigation="zero_push")
-_ONE_EPOCH = {**_CPU, "epochs": 1, "tuning_size": 250, "batch_size": 16, "attention_dropout": 0.0}
-MINILM = System(
-    "MiniLM", {**_ONE_EPOCH, "model": MINI, "max_length": 128, "learning_rate": 1e-4}, costly=True
-)
-RIT_MINI = MINILM.variant("RIT-mini", pretrained=False)
-BERT_BASE_EPOCH = System(
-    "BERT-base, 64 tokens",
-    {**_ONE_EPOCH, "model": BASE, "max_length": 64, "learning_rate": 3e-5},
-    costly=True,
-)
-BERT_BASE = System("BERT-base", {"model": BASE})
-RIT_BASE = BERT_BASE.variant("RIT-base", pretrained=False)
 
 
 @dataclass(frozen=True)
@@ -140,6 +62,11 @@ class Study:
     def pair(self) -> list[System]:
         """The pretrained system and the random one, or the one system if that is random."""
         return [self.random] if self.pretrained is self.random else [self.pretrained, self.random]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether its models are the reader's, and so are not among the shipped records."""
+        return self.name == "own"
 
     @property
     def corpora(self) -> tuple[str, ...]:
@@ -177,41 +104,33 @@ def get_study(name: str) -> Study:
     return STUDIES[name]
 
 
-def own_study(**recipe: Any) -> Study:
-    """Make a study of one recipe: its model, a RIT of the same shape, and their control."""
-    random = System("RIT", recipe | {"pretrained": False})
-    named = System(Path(recipe["model"]).name, recipe)
-    pretrained = named if named.training("starter").pretrained else random
+def own_study(settings: Mapping[str, Any]) -> Study:
+    """Make a study of the recipe among some settings: its model, a RIT like it, and a control."""
+    recipe = {name: settings[name] for name in _RECIPE.split() if name in settings}
+
+    def system(**changes: Any) -> System:
+        fields = recipe | changes
+        return System(name_of(Training(corpus="starter", **fields).complete()), fields)
+
+    random = system(pretrained=False)
+    pretrained = system() if system().training("starter").pretrained else random
     control = random.variant(CONTROL.name, mitigation="drop_stop_words")
     return Study("own", pretrained, random, "yelp", control=control)
 
 
-@cache
-def planned() -> frozenset[Evaluation]:
-    """Every evaluation that one of the book's studies asks for."""
-    runs = (run for study in STUDIES.values() for run in study.runs())
-    return frozenset(spec for run in runs for spec in run.evaluations)
+def study_of(parameters: Mapping[str, Any]) -> Study:
+    """Return the study that a chapter's parameters ask for.
 
+    A `corpus` or a `model` makes it the reader's own, with the very models that chapter 4 trains
+    from the same parameters, unless the `study` is the paper's.
 
-def recorded(store: "Store", spec: Evaluation) -> Scores | None:
-    """Return the ensemble of whichever of the study's seeds are recorded. Nothing is trained."""
-    seeds = store.recorded_seeds([spec], SEEDS)
-    return store.evaluate(spec, seeds=seeds) if seeds else None
-
-
-def shifted(training: Training, corpus: str, view: str = "standard") -> Evaluation:
-    """Name an out-of-domain evaluation, on a sample where the study uses one.
-
-    A file that the model was not trained on is scored whole.
+    >>> study_of({"study": "cpu", "model": "study", "corpus": "starter"}).random.name
+    'RIT-small'
     """
-    costly = view in PUSH_VIEWS + GRAMMATICAL_VIEWS or training.train_size is not None
-    size = SAMPLE if costly and about(corpus).large else None
-    if view == PLACEBO:
-        size = PLACEBO_SAMPLES[about(corpus).long]
-    foreign_file = corpus not in CATALOGUE and portable("corpus", corpus) != portable(
-        "corpus", training.corpus
-    )
-    return training.on(corpus, view=view, size=size, split=WHOLE if foreign_file else "test")
+    has_model = parameters["model"] != "study"
+    if parameters["study"] == "paper" or not (has_model or parameters["corpus"]):
+        return get_study(parameters["study"])
+    return own_study({**parameters, "model": parameters["model"] if has_model else SMALL})
 
 
 def _across(
@@ -263,9 +182,9 @@ def _mitigations() -> Iterator[Evaluation]:
         yield from _across(
             Training(corpus="imdb", seed=seed), ("imdb", "rt", "twitter"), PUSH_VIEWS
         )
-        for mitigation in METHODS.values():
-            training = RIT_TINY.training("imdb", seed=seed, mitigation=mitigation)
-            yield from _from_imdb(training, ["standard"])
+        for cure in CURES:
+            if cure != ZERO_PUSH:  # the analysis plan has its runs
+                yield from _from_imdb(cure.training("imdb", seed=seed), ["standard"])
 
 
 def _base_on_cpu() -> Iterator[Evaluation]:

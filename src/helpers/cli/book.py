@@ -1,0 +1,57 @@
+"""The commands book and run."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from helpers.cli.options import parameter_options, parameter_values
+from helpers.errors import InputError
+
+
+def add_commands(commands: Any) -> None:
+    """Add both commands to the parser's subcommands."""
+    book = commands.add_parser("book", parents=[parameter_options()], help="build the book")
+    book.add_argument(
+        "--out", type=Path, default=Path("_build"), metavar="DIR", help="default: _build"
+    )
+    book.set_defaults(action=_book)
+
+    run = commands.add_parser("run", parents=[parameter_options()], help="execute one chapter")
+    run.add_argument(
+        "chapter", metavar="CHAPTER", help="its number or name: 03, 03_likelihood_ratio"
+    )
+    run.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.ipynb|OUT.html")
+    run.set_defaults(action=_run)
+
+
+def _book(options: argparse.Namespace) -> None:
+    values = parameter_values(options)
+    from helpers.publish.site import build_book
+
+    print(f"The book is at {build_book(values, options.out)}")
+
+
+def _run(options: argparse.Namespace) -> None:
+    from helpers.disk import check_output, write_atomically
+    from helpers.publish.chapters import find_chapter
+
+    chapter, output = find_chapter(options.chapter), options.output
+    values = chapter.select(parameter_values(options, set(chapter.parameters)))
+    if output.suffix.lower() not in (".ipynb", ".html"):
+        raise InputError(f"The output must end in .ipynb or .html, not {output.name!r}.")
+    named = [
+        v for value in values.values() for v in (value if isinstance(value, list) else [value])
+    ]
+    check_output(output, [chapter.source.with_suffix(".ipynb"), *map(str, named)])
+
+    import nbformat
+
+    from helpers.publish.execute import execute
+    from helpers.publish.page import render_chapter
+    from helpers.publish.plain import for_jupyter
+
+    notebook, _ = execute(chapter, values)
+    as_page = output.suffix.lower() == ".html"
+    text = render_chapter(chapter, notebook) if as_page else nbformat.writes(for_jupyter(notebook))
+    write_atomically(output, text.encode())
+    print(f"Wrote {output}")

@@ -1,0 +1,30 @@
+"""How to declare a measurement: a small table computed from data that a reader may lack."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from helpers.bias.cues import StopWords
+from helpers.runs.inputs import Inputs
+from helpers.text.stopwords import StopList
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A function from `Inputs` and keyword arguments to a table with no running text."""
+
+    function: Callable[..., pd.DataFrame]
+    version: int
+
+
+def measurement(*, version: int) -> Callable[[Callable[..., pd.DataFrame]], Measure]:
+    """Declare a measurement. Its name is in its keys. Raise `version` when results change."""
+    return lambda function: Measure(function, version)
+
+
+@measurement(version=1)
+def push_pools(inputs: Inputs, *, corpus: str, stop_words: StopList = "english") -> pd.DataFrame:
+    """Count the stop words that the two push views draw from."""
+    rows = inputs.split(corpus, "train")
+    return StopWords(stop_words).fit(rows["text"].tolist(), rows["label"]).pools.reset_index()

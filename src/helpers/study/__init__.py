@@ -1,0 +1,40 @@
+"""The book's own study: its systems, its planned runs and its measurements."""
+
+from helpers.study.plans import CONFIRMATORY, STUDIES, Study, get_study, own_study, study_of
+from helpers.study.systems import (
+    BERT_BASE,
+    BERT_BASE_CPU,
+    BERT_BASE_EPOCH,
+    BERT_TINY,
+    CONTROL,
+    COUNTING,
+    CURES,
+    MINILM,
+    RIT_MINI,
+    RIT_TINY,
+    SAMPLE,
+    ZERO_PUSH,
+    System,
+)
+
+__all__ = [
+    "BERT_BASE",
+    "BERT_BASE_CPU",
+    "BERT_BASE_EPOCH",
+    "BERT_TINY",
+    "CONFIRMATORY",
+    "CONTROL",
+    "COUNTING",
+    "CURES",
+    "MINILM",
+    "RIT_MINI",
+    "RIT_TINY",
+    "SAMPLE",
+    "STUDIES",
+    "ZERO_PUSH",
+    "Study",
+    "System",
+    "get_study",
+    "own_study",
+    "study_of",
+]

@@ -1,0 +1,95 @@
+"""Make any model a function, and push it. These lie above the store, whose models they take."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from helpers.bias.cues import Editable
+from helpers.bias.pushing import Push, as_texts, edits
+from helpers.data.sources import Folder
+from helpers.errors import InputError
+from helpers.models.adapters import Model, load_model
+from helpers.runs import Store, Training
+from helpers.stats import checks
+
+
+def as_function(
+    model: Any,
+    classes: Sequence[str],
+    *,
+    data_dir: Folder = None,
+    device: str = "auto",
+    **options: Any,
+) -> Model:
+    """Make a `Training`, or anything that `load_model` takes, a function of texts."""
+    if isinstance(model, Training):
+        model = Store(data_dir=data_dir, device=device).model(model)
+    return load_model(model, classes, device=device, **options)
+
+
+def push(
+    model: Any,
+    texts: Iterable[str],
+    cue: Editable,
+    *,
+    grammatical: bool = False,
+    clusters: ArrayLike | None = None,
+    seed: int = 0,
+    **options: Any,
+) -> Push:
+    """Does a model use a cue? Edit it up and down in the same texts, and compare the outputs.
+
+    A model that cannot see the cue has a push of exactly 0.
+
+    Parameters
+    ----------
+    model
+        A scikit-learn estimator of texts, a function from texts to labels or probabilities, a
+        `Training`, a `transformers` pipeline, or a hub id or folder. Classes are matched by name.
+    texts : array-like of str
+        They need no labels.
+    cue : Cue
+        From `fit_cue`.
+    grammatical : bool
+        For stop words: make only the swaps that keep a text's grammar and its verdict.
+    clusters : array-like, optional
+        A label shared by texts that are not independent.
+    seed : int
+        For an edit that draws at random.
+    **options
+        `prompt`, `class_names`, `max_tokens`, `device` and `data_dir`, as in `audit_data`.
+
+    Returns
+    -------
+    Result
+        Its effect is the mean rise in the probability of the class ``cue.towards``, with a paired
+        t-test over the texts. It also has `shifts`, the rise for each text.
+
+    Examples
+    --------
+    >>> import helpers
+    >>> from sklearn.feature_extraction.text import TfidfVectorizer
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from sklearn.pipeline import make_pipeline
+    >>> lines = helpers.load_corpus("starter-rt")
+    >>> train, test = lines.train, lines.test
+    >>> model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(train.text, train.label)
+    >>> cue = helpers.fit_cue("stopwords", train.text, train.label)
+    >>> moved = helpers.push(model, test.text, cue)
+    >>> moved.interval[0] > 0, moved.shifts.shape
+    (True, (1706,))
+
+    That model reads no punctuation:
+
+    >>> marks = helpers.fit_cue("punctuation", train.text, train.label)
+    >>> helpers.push(model, test.text, marks).effect
+    0.0
+    """
+    if not isinstance(cue, Editable) or not cue.classes:
+        raise InputError("Fit the cue first: helpers.fit_cue(cue, texts, labels).")
+    checks.same_index(texts, clusters)
+    copies = list(edits(cue, as_texts(texts), grammatical=grammatical, seed=seed))
+    chances = as_function(model, cue.classes, **options)
+    up, down = (chances(copy.texts)[cue.towards].to_numpy() for copy in copies)
+    return Push.between(up, down, clusters=clusters)
