@@ -53,11 +53,12 @@ import seaborn as sns
 
 import helpers
 from helpers import runs, show, stats
-from helpers.bias import choices, reliance
+from helpers.bias import choices
+from helpers.bias.pushing import Push
 from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.study.measurements import tasks
 from helpers.study import COUNTING
+from helpers.study.measurements import tasks
 
 settle(globals())
 store = runs.Store(data_dir=data_dir, recompute=recompute)
@@ -82,43 +83,58 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 
 
 # %%
-def probed(corpus, source=None):
-    where = {"corpus": corpus, "source_corpus": source or corpus}
-    return store.measure(tasks.probe_scores, **where)
+def probed(corpus, fitted_on=None):
+    source = fitted_on or corpus
+    return store.measure(tasks.probe_scores, corpus=corpus, source_corpus=source)
 
 
-def by(record, column):
+def by(record, column="probe"):
     return dict(iter(record.table.set_index("row").groupby(column, sort=False)))
 
 
+pairs = {corpus: probed(corpus) for corpus in ["snli", "mnli"]}
+snli = by(pairs["snli"])
+snli["stopwords"].head(3)
+
+# %% [markdown]
+# Classes 0, 1 and 2 are entailment, neutral and contradiction, and a probe guesses the one that it
+# scores highest. Each premise was used for about three hypotheses, which are therefore not three
+# independent pieces of evidence. They share a `group`. Groups were kept whole when the rows were
+# split, and the test must be told of them too.
+
+
+# %%
 def scores(rows):
     return rows.filter(like="score_").to_numpy(float)
 
 
-# %% [markdown]
-# Each premise was used for about three hypotheses, which are therefore not three independent pieces
-# of evidence. They share a `group`. Groups were kept whole when the rows were split, and the test
-# must be told of them too.
-
-
-# %%
 def classified(rows):
     guesses = scores(rows).argmax(axis=1)
     return stats.balanced_accuracy_test(rows.label, guesses, clusters=rows.group)
 
 
-pairs = {corpus: probed(corpus) for corpus in ["snli", "mnli"]}
-nli = {
-    (corpus, probe): classified(rows)
-    for corpus, record in pairs.items()
-    for probe, rows in by(record, "probe").items()
-}
+classified(snli["stopwords"])
 
-figure, axes = show.panels(height=3)
-show.plots.estimates(axes, nli, reference=100 / 3)
-show.label(axes, x="Balanced accuracy (%)", y="Probe")
+# %% [markdown]
+# One number means little until we know what other trivial things achieve. So we put every probe of
+# every corpus to the same test.
+
+
+# %%
+def each(test, records, column="probe"):
+    results = {
+        corpus: {name: test(rows) for name, rows in by(record, column).items()}
+        for corpus, record in records.items()
+    }
+    return pd.DataFrame(results)
+
+
+nli = each(classified, pairs)
 
 # %% tags=["remove-input"]
+figure, axes = show.panels(height=3)
+show.plots.estimates(axes, nli.unstack().to_dict(), reference=100 / 3)
+show.label(axes, x="Balanced accuracy (%)", y="Probe")
 show.figure(
     figure,
     caption="""Five probes of entailment, with 95% intervals. The first three see only the
@@ -128,21 +144,16 @@ show.figure(
     source=pairs,
 )
 show.finding(
-    all(nli[c, "stopwords"].interval[0] > nli[c, "length"].interval[1] for c in pairs),
-    """The stop words of the hypothesis score **{snli.effect:.1%}** on snli and {mnli.effect:.1%}
-    on mnli, where guessing scores a third. On both they beat its length. On snli they get
-    {share:.0%} of the way from chance to what all its words achieve, which is
-    {whole.effect:.1%}.""",
-    snli=nli["snli", "stopwords"],
-    mnli=nli["mnli", "stopwords"],
-    whole=nli["snli", "text_alone"],
-    share=nli["snli", "stopwords"].statistic / nli["snli", "text_alone"].statistic,
-)
-show.finding(
-    all(nli[corpus, "context_alone"].pvalue > alpha for corpus in pairs),
-    """The premise alone stays at chance, with {premise.effect:.1%} on snli. So the leak is in the
-    half that was written by somebody who had been told which label to aim for.""",
-    premise=nli["snli", "context_alone"],
+    all(nli[c].stopwords.interval[0] > nli[c].length.interval[1] for c in nli)
+    and all(nli[c].context_alone.pvalue > alpha for c in nli),
+    """The stop words of the hypothesis score **{snli.stopwords.effect:.1%}** on snli and
+    {mnli.stopwords.effect:.1%} on mnli, where guessing scores a third. On both they beat its
+    length. The premise alone stays at chance, with {snli.context_alone.effect:.1%} on snli. So the
+    leak is in the half that was written by somebody who had been told which label to aim for.""",
+    otherwise="""The hypothesis's stop words score {snli.stopwords.effect:.1%} on snli and
+    {mnli.stopwords.effect:.1%} on mnli. The premise alone scores {snli.context_alone.effect:.1%}
+    and {mnli.context_alone.effect:.1%}.""",
+    **nli,
 )
 
 # %% [markdown]
@@ -156,19 +167,17 @@ def retention(rows, label):
     return helpers.retention_curve(own - others.max(axis=1), rows.label == label)
 
 
-labels, snli = ["entailment", "neutral", "contradiction"], by(pairs["snli"], "probe")
+labels = ["entailment", "neutral", "contradiction"]
 drawn = ["stopwords", "length", "text_alone"]
 curves = {
     name: {probe: retention(snli[probe], label) for probe in drawn}
     for label, name in enumerate(labels)
 }
-figure = show.plots.retention(curves)
 
 # %% tags=["remove-input"]
 show.figure(
-    figure,
-    caption="""Retention plots on snli's test pairs. The further a curve sags, the better its probe
-    finds that class.""",
+    show.plots.retention(curves),
+    caption="Retention on snli. The further a curve sags, the better its probe finds that class.",
     alt="Three panels, one for each class, with curves for stop words, length and all words.",
     source=pairs["snli"],
 )
@@ -178,58 +187,47 @@ show.figure(
 # common stop words that it takes the largest share of.
 
 # %%
-counted = store.train(runs.Training(corpus="snli"))
-counts = counted.table.set_index("word").set_axis(labels, axis="columns")
+fitted = store.train(runs.Training(corpus="snli"))
+counts = fitted.table.set_index("word")
 rates = (counts / counts.sum())[counts.sum(axis=1) >= 50]
-shares = rates.div(rates.sum(axis=1), axis=0)
-fondest = {name: shares[name].nlargest(4).index for name in labels}
-
-# %% tags=["remove-input"]
-show.finding(
-    "there" in fondest["entailment"] and "for" in fondest["neutral"],
-    """Entailment favours {entailment}; neutral favours {neutral}; contradiction favours
-    {contradiction}. You can watch the writers at work. To say something that must be true, say
-    less: *there* is a woman. To say something that only might be, add a purpose: she plays *for*
-    her friends.""",
-    **{name: [f"“{word}”" for word in words] for name, words in fondest.items()},
-)
+shares = rates.div(rates.sum(axis=1), axis=0).set_axis(labels, axis="columns")
+fondest = pd.DataFrame({name: shares[name].nlargest(4).index for name in labels})
+show.table(fondest, caption="The stop words that each class favours.", source=fitted)
 
 # %% [markdown]
+# You can watch the writers at work. To say something that must be true, say less: *there* is a
+# woman. To say something that only might be, add a purpose: she plays *for* her friends.
+#
 # ### Does it travel?
 #
 # If these words revealed something about entailment itself, they would work in any corpus. So we
 # fit each probe on one corpus, score it on the other, and see how much of its lead over chance it
-# keeps.
+# keeps. That lead is the test's `statistic`.
+
 
 # %%
+def lead(result):
+    return result.statistic
+
+
 swapped = {"snli": probed("snli", "mnli"), "mnli": probed("mnli", "snli")}
-kept = pd.DataFrame(
-    {
-        f"fitted elsewhere, scored on {corpus}": {
-            probe: classified(rows).statistic / nli[corpus, probe].statistic
-            for probe, rows in by(record, "probe").items()
-            if probe != "context_alone"
-        }
-        for corpus, record in swapped.items()
-    }
-)
+kept = each(classified, swapped).map(lead) / nli.map(lead)
 
 # %% tags=["remove-input"]
 show.table(
-    kept,
-    caption="""The lead over chance of a probe that was fitted on the other corpus, as a share of
-    the lead of one that was fitted at home.""",
+    kept.drop("context_alone").add_prefix("scored on "),
+    caption="The share of its lead that a probe keeps when it is fitted on the other corpus.",
     source=[pairs, swapped],
     formats=".0%",
 )
 show.finding(
-    kept.loc["stopwords"].between(0.1, 0.5).all()
-    and (kept.loc["overlap"] > kept.loc["stopwords"]).all(),
-    """The stop words keep between {least:.0%} and {most:.0%} of their lead, so most of it is local
-    custom. Overlap travels better, as we should expect of a cue that at least looks at both
-    sentences.""",
-    least=kept.loc["stopwords"].min(),
-    most=kept.loc["stopwords"].max(),
+    kept.loc["stopwords"].max() < 0.5 < kept.loc["overlap"].min(),
+    """The stop words keep {snli.stopwords:.0%} of their lead on snli and {mnli.stopwords:.0%} on
+    mnli, so most of it is local custom. Overlap travels better, as we should expect of a cue that
+    at least looks at both sentences.""",
+    otherwise="""The stop words keep {snli.stopwords:.0%} of their lead on snli, and
+    {mnli.stopwords:.0%} on mnli.""",
+    **kept,
 )
 
 # %% [markdown]
@@ -249,25 +247,26 @@ whole, blind = classified(views["whole"]), classified(views["no premise"])
 pushes = {}
 for style in pairs:
     up, down = views[f"{style} up"], views[f"{style} down"]
-    pushes[style] = reliance.push(up.score_0, down.score_0, clusters=up.group)
+    pushes[style] = Push.between(up.score_0, down.score_0, clusters=up.group)
 
 # %% tags=["remove-input"]
-show.finding(
-    whole.effect > 0.8 and blind.effect < 0.4,
-    """On a sample of {pairs} pairs, {model} scores {whole.effect:.1%}. Without the premise it
-    scores {blind.effect:.1%}, which is close to chance. Whatever the hypothesis gives away, this
-    model does not answer from it alone.""",
-    pairs=whole.n,
-    model=nli_model,
-    whole=whole,
-    blind=blind,
+show.table(
+    pd.Series(pushes, name="push").add_suffix("'s style").to_frame(),
+    caption="The rise in the probability of entailment (points), with 95% intervals.",
+    source=[answered, f"{nli_model}, on a sample of {whole.n:,} pairs."],
 )
 show.finding(
-    pushes["snli"].pvalue < alpha / 2 < pushes["mnli"].pvalue
+    whole.effect > 0.8 > 0.4 > blind.effect
+    and pushes["snli"].pvalue < alpha / 2 < pushes["mnli"].pvalue
     and pushes["snli"].effect > 0,
-    """Yet the stop words do move it. In snli's style they raise its probability of entailment by
-    **{snli} points**. In the style of mnli, on which it was trained, the push is {mnli}, which
-    this sample cannot tell from nothing.""",
+    """The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}, which is
+    close to chance. Whatever the hypothesis gives away, this model does not answer from it alone.
+    Yet the stop words do move it, by **{snli.effect:+points} points** in snli's style. In the
+    style of mnli, this sample cannot tell the push from nothing.""",
+    otherwise="""The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}.
+    Its push is {snli:side} in snli's style, and {mnli:side} in mnli's.""",
+    whole=whole,
+    blind=blind,
     **pushes,
 )
 
@@ -286,12 +285,14 @@ sampled = snli["stopwords"].loc[views["whole"].index]
 helped = scores(sampled).argmax(axis=1) == sampled.label
 right = scores(views["whole"]).argmax(axis=1) == sampled.label
 linked = stats.auc_test(right, helped, strata=sampled.label)
+linked
 
 # %% tags=["remove-input"]
 show.finding(
     linked.pvalue > alpha,
-    """Not that we can see. Within each class the AUC is {linked:plain}, where a half means no
-    association. The model does about as well where the stop words mislead.""",
+    """Not that we can see. That AUC is taken within each class, and a half means no association.
+    The model does about as well where the stop words mislead.""",
+    otherwise="Within each class the AUC is {linked:plain}, where a half means no association.",
     linked=linked,
 )
 
@@ -321,9 +322,9 @@ show.finding(
 # %%
 example = np.array([[2, 1, 0], [1, 1, 0], [0, 0, 0]])
 top = example == example.max(axis=1, keepdims=True)
-shared = top / top.sum(axis=1, keepdims=True)
-assert np.array_equal(shared, choices.picks(example))
-print("credit:", shared[:, 0].round(2))
+credit = top / top.sum(axis=1, keepdims=True)
+assert np.array_equal(credit, choices.picks(example))
+print("credit:", credit[:, 0].round(2))
 
 # %% [markdown]
 # We try three benchmarks. CosmosQA {cite:p}`huang2019` asks about short personal stories, with four
@@ -340,18 +341,14 @@ def chose(rows):
 
 
 questions = {corpus: probed(corpus) for corpus in ["cosmosqa", "arct", "copa"]}
-mc = {
-    corpus: {probe: chose(rows) for probe, rows in by(record, "probe").items()}
-    for corpus, record in questions.items()
-}
-
-figure, grid = show.panels(1, 3, height=2.7, sharey=True)
-for axes, (corpus, results) in zip(grid, mc.items(), strict=True):
-    chance = results["length"].effect - results["length"].statistic
-    show.plots.estimates(axes, results, reference=100 * chance)
-    show.label(axes, x="Accuracy (%)", title=corpus)
+mc = each(chose, questions)
 
 # %% tags=["remove-input"]
+chance = mc.loc["length"].map(lambda result: 100 * (result.effect - lead(result)))
+figure, grid = show.panels(1, 3, height=2.7, sharey=True)
+for axes, corpus in zip(grid, mc, strict=True):
+    show.plots.estimates(axes, mc[corpus].to_dict(), reference=chance[corpus])
+    show.label(axes, x="Accuracy (%)", title=corpus)
 show.figure(
     figure,
     caption="""Five probes of multiple choice, with 95% intervals. Only overlap sees the passage
@@ -360,52 +357,16 @@ show.figure(
     source=questions,
 )
 show.finding(
-    mc["cosmosqa"]["stopwords"].interval[0]
-    > mc["cosmosqa"]["length"].interval[1]
-    > 0.25,
-    """On cosmosqa the stop words of the options answer **{stop.effect:.1%}** of the questions,
-    with neither passage nor question, against 25% by chance. Length answers {length.effect:.1%},
-    and all the words of the options {options.effect:.1%}. Overlap, which may look at the passage,
-    answers {overlap.effect:.1%}.""",
-    overlap=mc["cosmosqa"]["overlap"],
-    stop=mc["cosmosqa"]["stopwords"],
-    length=mc["cosmosqa"]["length"],
-    options=mc["cosmosqa"]["options_alone"],
-)
-show.finding(
-    min(mc[corpus]["stopwords"].pvalue for corpus in ["arct", "copa"]) > alpha,
-    """On the two small benchmarks we cannot tell the stop words from chance: they score
-    {arct:points} per cent on arct, and {copa:points} on copa. Those intervals leave room for a
-    shortcut of several points, so this is no clean bill of health.""",
-    arct=mc["arct"]["stopwords"],
-    copa=mc["copa"]["stopwords"],
-)
-
-# %% [markdown]
-# In a retention plot the examples are now the options, and the positives are the right ones. We
-# order them by how far each leads the average of its own question.
-
-
-# %%
-def option_retention(rows):
-    leads = scores(rows) - scores(rows).mean(axis=1, keepdims=True)
-    right = np.eye(leads.shape[1])[rows.label]
-    return helpers.retention_curve(leads.round(4).ravel(), right.ravel())
-
-
-drawn = ["stopwords", "length", "options_alone"]
-curves = {
-    corpus: {probe: option_retention(by(record, "probe")[probe]) for probe in drawn}
-    for corpus, record in questions.items()
-}
-figure = show.plots.retention(curves)
-
-# %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="Retention plots of the options. A curve that sags has put the wrong ones first.",
-    alt="A panel for each of three corpora, with curves for stop words, length and all words.",
-    source=questions,
+    mc.cosmosqa.stopwords.interval[0] > mc.cosmosqa.length.interval[1] > 0.25
+    and min(mc.arct.stopwords.pvalue, mc.copa.stopwords.pvalue) > alpha,
+    """On cosmosqa the stop words of the options answer **{cosmosqa.effect:.1%}** of the questions,
+    with neither passage nor question. That beats both chance and length. On the two small
+    benchmarks we cannot tell the stop words from chance: they score {arct:points} per cent on
+    arct, and {copa:points} on copa. Those intervals leave room for a shortcut of several points,
+    so this is no clean bill of health.""",
+    otherwise="""The stop words of the options answer {cosmosqa:points} per cent of the questions
+    in cosmosqa, {arct:points} in arct, and {copa:points} in copa.""",
+    **mc.loc["stopwords"],
 )
 
 # %% [markdown]
@@ -415,17 +376,12 @@ show.figure(
 # it *applies* when exactly one option holds it. Its {term}`coverage` is the share of questions to
 # which it applies, and its {term}`productivity` is the share of those in which that option is the
 # right one. A useless word has a productivity of $1/k$. Here are the three stop words of widest
-# coverage in each corpus, over all its splits.
+# coverage in each corpus.
 
 # %%
-listed = {
-    corpus: store.measure(tasks.option_words, corpus=corpus)
-    for corpus in [*questions, "balanced-copa"]
-}
+listed = {c: store.measure(tasks.option_words, corpus=c) for c in questions}
 cues = pd.concat({c: record.table.set_index("word") for c, record in listed.items()})
-widest = cues.groupby(level=0, sort=False, group_keys=False).apply(
-    lambda words: words.nlargest(3, "coverage")
-)
+widest = pd.concat({c: cues.loc[c].nlargest(3, "coverage") for c in questions})
 
 # %% tags=["remove-input"]
 show.table(
@@ -436,39 +392,28 @@ show.table(
     sections=True,
     formats={"coverage": "points", "productivity": "points"},
 )
-show.finding(
-    cues.coverage["cosmosqa"].idxmax() == "above"
-    and cues.productivity["cosmosqa", "above"] < 0.2,
-    """There is the schoolroom trick. The stop word “above”, as in “none of the above”, is on offer
-    in {above.coverage:.0%} of cosmosqa's questions, and is right in only
-    {above.productivity:.0%} of those.""",
-    above=cues.loc["cosmosqa", "above"],
-)
-show.finding(
-    cues.productivity["arct", "not"] > 0.6 > mc["arct"]["stopwords"].interval[1],
-    """In arct, the option with “not” is right {word.productivity:.0%} of the time. That is over
-    all its splits, of which the training split is much the largest. The probe's weak score above
-    came from the test split alone.""",
-    word=cues.loc["arct", "not"],
-)
 
 # %% [markdown]
-# The last corpus in that table shows a cure. {cite:t}`kavumba2019` gave every COPA question a
-# *mirror*: the same two options, under a new premise that makes the other one right. Whatever a
-# probe thinks of the options, it must now be right once and wrong once.
+# There is the schoolroom trick. In cosmosqa, “above”, as in “none of the above”, is usually on
+# offer and seldom right. In arct the word to look for is “not”. But this table counts all of a
+# corpus's splits, and arct's training split is much its largest. The probe's weak score came from
+# the test split alone.
+#
+# Is there a cure? {cite:t}`kavumba2019` gave every COPA question a *mirror*: the same two options,
+# under a new premise that makes the other one right. Whatever a probe thinks of the options' words,
+# it must now be right once and wrong once. The mirrors promise nothing about a cue that also reads
+# the premise, as overlap does.
 
 # %%
-mirrored = probed("balanced-copa")
-balanced = {probe: chose(rows) for probe, rows in by(mirrored, "probe").items()}
+mirrors = {"balanced-copa": probed("balanced-copa")}
+mirrored = mc.join(each(chose, mirrors))
 
 # %% tags=["remove-input"]
-show.finding(
-    all(abs(balanced[probe].effect - 0.5) < 0.002 for probe in drawn),
-    """And so it is. With the mirrors, the stop words score {stop.effect:.1%}, and so do length and
-    all the words of the options. The mirrors promise nothing about a cue that also reads the
-    premise: overlap scores {overlap:points} per cent.""",
-    stop=balanced["stopwords"],
-    overlap=balanced["overlap"],
+show.table(
+    mirrored[["copa", "balanced-copa"]].drop("position"),
+    caption="Accuracy (%) without the mirrors and with them, with 95% intervals.",
+    source=[questions["copa"], mirrors],
+    formats="points",
 )
 
 # %% [markdown]
@@ -478,28 +423,25 @@ show.finding(
 # on questions with four.
 
 # %%
-abroad = {(s, c): probed(c, s) for s in questions for c in questions}
-trips = {key: chose(by(record, "probe")["stopwords"]) for key, record in abroad.items()}
-leads = pd.Series({key: 100 * one.statistic for key, one in trips.items()}).unstack()
-
-figure, axes = show.panels(height=2.4)
-colours = {"cmap": "vlag", "vmin": -12, "vmax": 12, "cbar": False}
-sns.heatmap(leads, annot=True, fmt="+.1f", ax=axes, **colours)
-axes.tick_params(axis="y", rotation=0)
-show.label(axes, x="Scored on", y="Fitted on")
+abroad = {(s, c): probed(c, fitted_on=s) for s in questions for c in questions}
+trips = each(chose, abroad).loc["stopwords"]
 
 # %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="The accuracy of the options' stop words, in points above chance.",
-    alt="A three-by-three grid of training corpus against test corpus, with the lead in each cell.",
+show.table(
+    trips.map(lead).unstack(sort=False).add_prefix("fitted on ", axis="index"),
+    caption="The accuracy of the options' stop words on each corpus, in points above chance.",
     source=abroad,
+    formats="+points",
 )
+journeys = {f"{s} to {c}": trip for (s, c), trip in trips.items() if s != c}
+travelled = [name for name, t in journeys.items() if lead(t) > 0 and t.pvalue <= alpha]
 show.finding(
-    all(t.statistic < 0 or t.pvalue > alpha for (s, c), t in trips.items() if s != c)
-    and trips["arct", "cosmosqa"].interval[1] < 0.25,
+    not travelled and trips["arct", "cosmosqa"].interval[1] < 0.25,
     """None of the six journeys beats chance. One does harm: the stop words that arct teaches score
     {trip.effect:.1%} on cosmosqa, which is clearly *worse* than guessing.""",
+    otherwise="""Journeys that beat chance: {travelled}. The stop words that arct teaches score
+    {trip:points} per cent on cosmosqa.""",
+    travelled=travelled,
     trip=trips["arct", "cosmosqa"],
 )
 
@@ -519,60 +461,44 @@ show.finding(
 # %%
 how = {"model": qa_model, "size": qa_questions, "bfloat16": bfloat16}
 sat = {c: store.measure(tasks.choice_answers, corpus=c, **how) for c in questions}
-asked = {corpus: by(record, "view") for corpus, record in sat.items()}
-marks = {(v, c): chose(rows) for c in asked for v, rows in asked[c].items()}
-letters = {key: scores(asked[key[1]][key[0]]).argmax(axis=1) for key in marks}
-changed = [(letters["whole", c] != letters["reordered", c]).mean() for c in asked]
-unread = {
-    c: marks["no passage", c].statistic / marks["whole", c].statistic for c in asked
-}
-
-figure, axes = show.panels(height=2.9)
-show.plots.estimates(axes, marks, reference=None)
-luck = [100 / scores(one["whole"]).shape[1] for one in asked.values()]
-axes.plot(luck, range(len(luck)), "|", color="grey", markersize=28, label="chance")
-show.label(axes, x="Accuracy (%)", y="Corpus")
+marks = each(chose, sat, "view")
+unread = marks.loc["no passage"].map(lead) / marks.loc["whole"].map(lead)
 
 # %% tags=["remove-input"]
+figure, axes = show.panels(height=2.9)
+show.plots.estimates(axes, marks.stack().to_dict(), reference=None)
+axes.plot(chance, range(len(chance)), "|", color="grey", markersize=28, label="chance")
+show.label(axes, x="Accuracy (%)", y="Corpus")
 show.figure(
     figure,
-    caption="A language model's accuracy on a sample of each benchmark, with 95% intervals.",
+    caption="A language model's accuracy on each benchmark, with 95% intervals.",
     alt="For each of three corpora, dots for the whole question, no passage and reordered options.",
-    source=[
-        sat,
-        f"{qa_model}, on a sample of {qa_questions:,} questions from each corpus.",
-    ],
+    source=[sat, f"{qa_model}, on a sample of {qa_questions:,} questions of each."],
 )
 show.finding(
-    all(marks["no passage", corpus].pvalue < alpha for corpus in asked)
-    and marks["no passage", "cosmosqa"].statistic
-    > marks["whole", "cosmosqa"].statistic / 2,
-    """**The model beats chance on all three without the passage.** On cosmosqa it falls only from
-    {whole.effect:.1%} to {blind.effect:.1%}, and so keeps {share:.0%} of its lead. On arct it
-    keeps {arct:.0%}, and on copa {copa:.0%}.""",
-    whole=marks["whole", "cosmosqa"],
-    blind=marks["no passage", "cosmosqa"],
-    share=unread["cosmosqa"],
-    arct=unread["arct"],
-    copa=unread["copa"],
-)
-show.finding(
-    min(changed) > 0.05
-    and all(
-        abs(marks["whole", c].effect - marks["reordered", c].effect) < 0.03
-        for c in asked
-    ),
-    """Reordering the options hardly changes its accuracy. But that hides some luck: between
-    {least:.0%} and {most:.0%} of its answers change.""",
-    least=min(changed),
-    most=max(changed),
+    all(lead(one) > 0 and one.pvalue < alpha for one in marks.loc["no passage"]),
+    """**The model beats chance on all three without the passage.** It keeps {cosmosqa:.0%} of its
+    lead on cosmosqa, {arct:.0%} on arct, and {copa:.0%} on copa.""",
+    otherwise="""Without the passage, the model answers {blind.cosmosqa:points} per cent of
+    cosmosqa, {blind.arct:points} of arct, and {blind.copa:points} of copa.""",
+    blind=marks.loc["no passage"],
+    **unread,
 )
 
 # %% [markdown]
 # That is not yet the use of stop words. An option can be implausible in itself, and a model may
-# know as much. What it does show is how much of a benchmark's score owes nothing to reading the
+# know as much. What it does measure is how much of a benchmark's score owes nothing to reading the
 # passage.
 #
+# And if reordering leaves the accuracy as it was, that may hide some luck. Here is the percentage
+# of the model's answers that change.
+
+# %%
+picked = each(lambda rows: scores(rows).argmax(axis=1), sat, "view")
+changed = picked.apply(lambda answers: (answers.whole != answers.reordered).mean())
+(100 * changed).round(1).to_dict()
+
+# %% [markdown]
 # ## Grammatical errors
 #
 # The third task turns the paper's assumption upside down. We must say whether a learner's sentence
@@ -585,42 +511,17 @@ show.finding(
 # with length. Or some words may simply keep bad company, in harder constructions or weaker essays.
 # We try to tell these apart in two corpora of the MultiGED task {cite:p}`volodina2023`, where each
 # wrong token is marked: realec in English, and falko-merlin in German, with German stop words.
+# First, how well does each probe find the faulty sentences?
 
 # %%
 learners = {corpus: probed(corpus) for corpus in ["realec", "falko-merlin"]}
-tallies = {c: store.measure(tasks.marks_by_sentence, corpus=c) for c in learners}
-sentences = {
-    c: by(learners[c], "probe")["stopwords"].join(tallies[c].table) for c in learners
-}
-
-drawn = ["stopwords", "length", "text_alone"]
-curves = {
-    corpus: {probe: retention(by(record, "probe")[probe], 1) for probe in drawn}
-    for corpus, record in learners.items()
-}
-aucs = pd.DataFrame(curves).map(lambda curve: curve.auc)
-figure = show.plots.retention(curves, gap=True)
-
-# %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="""Retention plots of faulty sentences. Most sentences are faulty, which leaves a curve
-    little room to sag, so each is drawn less the diagonal.""",
-    alt="A panel for English and one for German, with curves for stop words, length and all words.",
-    source=learners,
-)
-show.finding(
-    (aucs.loc["length"] > aucs.loc["stopwords"]).all() and aucs.min(axis=None) > 0.55,
-    """The stop words have an AUC of {english.stopwords:.2f} in English and {german.stopwords:.2f}
-    in German. But this time length beats them, with {english.length:.2f} and
-    {german.length:.2f}.""",
-    english=aucs["realec"],
-    german=aucs["falko-merlin"],
-)
+aucs = each(lambda rows: retention(rows, 1).auc, learners)
+show.table(aucs, caption="Each probe's AUC.", source=learners, formats=".2f")
 
 # %% [markdown]
-# So length is a {term}`confounder`, and we hold it fixed. The AUC compares a faulty sentence with a
-# correct one, and we now allow only pairs with the same number of words.
+# This time length beats the stop words. It is a {term}`confounder`, so we hold it fixed. The AUC
+# compares a faulty sentence with a correct one, and we now allow only pairs with the same number of
+# words.
 #
 # Then we go after the signal. We keep just those faulty sentences in which no stop word is marked,
 # so that the error lies elsewhere. That choice favours sentences with few stop words, so the last
@@ -633,167 +534,81 @@ def auc(rows, *fixed):
     return stats.auc_test(rows.score_1, rows.label, strata=strata)
 
 
+tallies = {c: store.measure(tasks.marks_by_sentence, corpus=c) for c in learners}
 steps = {}
-for corpus, rows in sentences.items():
+for corpus, record in learners.items():
+    rows = by(record)["stopwords"].join(tallies[corpus].table)
     elsewhere = rows[rows.marked_stop_words == 0]
     steps[corpus, "all sentences"] = auc(rows)
     steps[corpus, "same length"] = auc(rows, "words")
     steps[corpus, "and no stop word is marked"] = auc(elsewhere, "words")
     steps[corpus, "and as many stop words"] = auc(elsewhere, "words", "stop_words")
-english, german = ([r for (c, _), r in steps.items() if c == one] for one in learners)
-totals = pd.DataFrame({c: record.table.sum() for c, record in tallies.items()}).T
 
+# %% tags=["remove-input"]
 figure, axes = show.panels(height=2.8)
 show.plots.estimates(axes, steps, scale=1, reference=0.5)
 show.label(axes, x="AUC of the stop-word score")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="What is left of the stop-word score as more is held fixed, with 95% intervals.",
     alt="Four rows of dots for each of two corpora, and a line at an AUC of one half.",
     source=[learners, tallies],
 )
+english, german = ([r for (c, _), r in steps.items() if c == one] for one in learners)
 show.finding(
-    german[1].interval[1] < german[0].effect
-    and min(english[1].interval[0], german[1].interval[0]) > 0.5,
-    """At equal length the AUC falls to {english.effect:.2f} in English, and to {german.effect:.2f}
-    in German, where length was about {share:.0%} of the lead. Something is left in both.""",
-    english=english[1],
-    german=german[1],
-    share=1 - (german[1].effect - 0.5) / (german[0].effect - 0.5),
-)
-show.finding(
-    english[3].pvalue < alpha < german[3].pvalue,
-    """Stop words are {shares[0]:.0%} of the marked words in English, and {shares[1]:.0%} in
-    German. Yet with those errors set aside, the English score is still {english:plain}: a small
-    shortcut, in words that nobody marked. The German one ends at {german:plain}, which could be
-    chance.""",
-    shares=list(totals.marked_stop_words / totals.marked_words),
-    english=english[3],
-    german=german[3],
+    min(english[1].interval[0], german[1].interval[0]) > 0.5
+    and english[3].pvalue < alpha < german[3].pvalue,
+    """At equal length the AUC is {english[1].effect:.2f} in English and {german[1].effect:.2f} in
+    German, so something is left in both. With the errors in stop words set aside, the English
+    score is still {english[3]:plain}: a small shortcut, in words that nobody marked. The German
+    one ends at {german[3]:plain}, which could be chance.""",
+    otherwise="""With everything held fixed, the stop words have an AUC of {english[3]:plain} in
+    English, and {german[3]:plain} in German.""",
+    english=english,
+    german=german,
 )
 
 # %% [markdown]
 # Even this is not a perfect separation. A missing article has no token of its own to mark, so some
-# errors of stop words are counted as lying elsewhere.
+# errors of stop words are counted as lying elsewhere. And we cannot ask whether these stop words
+# travel, since our two corpora do not share a language.
 #
-# We cannot ask whether these stop words travel, since our two corpora do not share a language.
-# Length needs no translation.
-
-# %%
-crossed = probed("realec", "falko-merlin")
-visitor, native = (by(one, "probe")["length"] for one in (crossed, learners["realec"]))
-visitor, native = auc(visitor), auc(native)
-
-# %% tags=["remove-input"]
-show.finding(
-    abs(visitor.effect - native.effect) < 0.02,
-    """Fitted on German, it has an AUC of {visitor.effect:.2f} in English, against
-    {native.effect:.2f} when fitted there. More words are more chances to slip, in any
-    language.""",
-    visitor=visitor,
-    native=native,
-)
-
-# %% [markdown]
 # ## Beside the published figures
 #
-# Some of what we measured has been measured before, though not always in the same way.
-
-# %%
-alone, negation = published("hypothesis_alone"), published("arct_not")
-beside = {
-    f"{corpus}: the hypothesis alone": (
-        accuracy / 100,
-        nli[corpus, "text_alone"].effect,
-    )
-    for corpus, accuracy in alone.accuracy.items()
-}
-for word in ["not", "not, in any form"]:
-    for measure, value in negation.value.items():
-        beside[f"arct: {measure} of “{word}”"] = value, cues[measure]["arct", word]
-beside = pd.DataFrame(beside, index=["published", "ours"]).T
+# Some of what we measured has been measured before, though not always in the same way. Our probes
+# of the hypothesis alone were fitted on under ten thousand pairs, and the published ones on the
+# whole training splits, so read ours as a floor.
 
 # %% tags=["remove-input"]
+alone, negation = published("hypothesis_alone"), published("arct_not")
+beside = pd.DataFrame(columns=["published", "ours"])
+for c, accuracy in alone.accuracy.items():
+    beside.loc[f"{c}: the hypothesis alone"] = accuracy / 100, nli[c].text_alone.effect
+for word in ["not", "not, in any form"]:
+    for measure, value in negation.value.items():
+        beside.loc[f"arct: {measure} of “{word}”"] = value, cues[measure]["arct", word]
 show.table(
     beside,
-    caption="Our figures and the published ones, in per cent.",
+    caption="Our figures and the published ones.",
     source=[pairs, listed["arct"], alone.attrs["source"], negation.attrs["source"]],
     formats=".0%",
 )
+excess = cues.loc["arct"] - negation.value
 show.finding(
-    (beside.ours < beside.published)[:2].all(),
-    """Our hypothesis-only probes fall short of the published ones. They were fitted on under ten
-    thousand pairs, and those on the whole training splits, so read ours as a floor.""",
-)
-show.finding(
-    negation.value["coverage"] - cues.coverage["arct", "not"] > 0.2,
+    excess.coverage["not"] < -0.2,
     """**The figures for “not” do not reproduce** as the word is written: we find about half the
     coverage. Counting every form of it brings the coverage close, but our productivity is still
-    {excess:points} points higher. The cue is there on any reading.""",
-    excess=cues.productivity["arct", "not, in any form"]
-    - negation.value["productivity"],
-)
-
-# %% [markdown]
-# ## Every task in one figure
-#
-# We end where the book began, with the likelihood ratio and nothing but stop words. For each
-# corpus, this is its lead over chance: in balanced accuracy for classes, and in accuracy for
-# questions.
-
-# %%
-results = store.results([COUNTING], corpora)
-edited = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
-texts = {row.domain: row.scores for row in results.itertuples()}
-every = {
-    ("one text", corpus): stats.balanced_accuracy_test(one.labels, one.predictions)
-    for corpus, one in texts.items()
-}
-every["one text", "counterfactual"] = stats.balanced_accuracy_test(
-    edited.labels, edited.predictions, clusters=edited.gold.pair
-)
-every |= {("entailment", corpus): nli[corpus, "stopwords"] for corpus in pairs}
-every |= {("multiple choice", corpus): mc[corpus]["stopwords"] for corpus in mc}
-every["multiple choice", "balanced-copa"] = balanced["stopwords"]
-every |= {("errors", corpus): classified(rows) for corpus, rows in sentences.items()}
-
-# %%
-lead = pd.DataFrame(list(every), columns=["task", "corpus"])
-lead["lead"] = [r.statistic for r in every.values()]
-lead["clear"] = stats.adjust_pvalues([r.pvalue for r in every.values()]) < alpha
-
-figure, axes = show.panels(height=4.6)
-sns.barplot(lead, x=100 * lead.lead, y="corpus", hue="task", ax=axes)
-errors = 100 * np.abs([np.subtract(r.interval, r.effect) for r in every.values()]).T
-axes.errorbar(100 * lead.lead, lead.index, xerr=errors, fmt="none", color="black")
-show.label(axes, x="Stop words alone: points above chance", y="Corpus")
-
-# %% tags=["remove-input"]
-show.left_out(store.left_out)
-show.figure(
-    figure,
-    caption="""How far stop words alone go, with 95% intervals. Chance is a half, except for
-    entailment (a third) and cosmosqa (a quarter). The counterfactual pairs of chapter 8 are
-    scored by imdb's likelihood ratio.""",
-    alt="A horizontal bar for each corpus in the book, coloured by its task.",
-    source=[results, edited, pairs, questions, mirrored, learners],
-)
-show.finding(
-    lead.groupby("task").clear.any().all() and not lead.clear.all(),
-    """**Stop words beat chance in every kind of task that we tried**, and on {clear} of these
-    {corpora} corpora after correcting for that many tests. The exceptions are {exceptions}.""",
-    clear=lead.clear.sum(),
-    corpora=len(lead),
-    exceptions=list(lead.corpus[~lead.clear]),
+    {any_form.productivity:points} points higher. The cue is there on any reading.""",
+    otherwise="""For “not” in any form, our coverage differs from the published one by
+    {any_form.coverage:+points} points, and our productivity by {any_form.productivity:+points}.""",
+    any_form=excess.loc["not, in any form"],
 )
 
 # %% [markdown]
 # ## On your own benchmark
 #
-# The audit of {ref}`chapter 11 <audit>` does all this for a file of yours. Name the columns that a
-# text is read with, or those that hold the options.
+# The audit of {ref}`chapter 11 <audit>` runs these probes on a file of yours. Name the columns that
+# a text is read with, or those that hold the options.
 #
 # ```bash
 # stopword-bias audit pairs.csv --context premise --text hypothesis
@@ -805,8 +620,67 @@ show.finding(
 # preferred one. Look at its length probe first. With `--model`, the audit also asks your model
 # without the context, and with the options reordered.
 #
-# ## Summary
+# ## Every task in one figure
 #
+# We end where the book began, with the likelihood ratio and nothing but stop words. For each
+# corpus, this is its lead over chance: in balanced accuracy for classes, and in accuracy for
+# questions.
+
+# %% tags=["remove-input"]
+counted = store.results([COUNTING], corpora)
+edited = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
+texts = counted.set_index("domain").scores.map(
+    lambda one: stats.balanced_accuracy_test(one.labels, one.predictions)
+)
+texts["counterfactual"] = stats.balanced_accuracy_test(
+    edited.labels, edited.predictions, clusters=edited.gold.pair
+)
+by_task = {
+    "one text": texts,
+    "entailment": nli.loc["stopwords"],
+    "multiple choice": mirrored.loc["stopwords"],
+    "errors": each(classified, learners).loc["stopwords"],
+}
+every = pd.concat(by_task, names=["task", "corpus"]).reset_index(name="result")
+points = 100 * every.result.map(lead)
+errors = 100 * np.abs([np.subtract(r.interval, r.effect) for r in every.result]).T
+
+figure, axes = show.panels(height=4.6)
+sns.barplot(every, x=points, y="corpus", hue="task", ax=axes)
+axes.errorbar(points, every.index, xerr=errors, fmt="none", color="black")
+show.label(axes, x="Stop words alone: points above chance", y="Corpus")
+show.left_out(store.left_out)
+show.figure(
+    figure,
+    caption="""How far stop words alone go, with 95% intervals. Chance is a half, except for
+    entailment (a third) and cosmosqa (a quarter). The counterfactual pairs of chapter 8 are
+    scored by imdb's likelihood ratio.""",
+    alt="A horizontal bar for each corpus in the book, coloured by its task.",
+    source=[counted, edited, pairs, questions, mirrors, learners],
+)
+
+# %% [markdown]
+# ## Summary
+
+# %% tags=["remove-input"]
+corrected = stats.adjust_pvalues([result.pvalue for result in every.result])
+clear = (corrected < alpha) & (points > 0)
+show.finding(
+    clear.groupby(every.task).any().all() and not clear.all() and not travelled,
+    """The bias does reach beyond single texts. **Stop words beat chance in every kind of task that
+    we tried**, and on {clear} of these {corpora} corpora after correcting for that many tests. The
+    exceptions are {exceptions}. But the shortcut is mostly local. In entailment it keeps at most
+    {kept:.0%} of its lead in another corpus, and in multiple choice none that we could detect.""",
+    otherwise="""After correcting for the number of tests, stop words beat chance on {clear} of
+    these {corpora} corpora. Exceptions: {exceptions}. In entailment they keep at most {kept:.0%} of
+    their lead in another corpus.""",
+    kept=kept.loc["stopwords"].max(),
+    clear=clear.sum(),
+    corpora=len(every),
+    exceptions=list(every.corpus[~clear]),
+)
+
+# %% [markdown]
 # A task with several inputs offers a probe that needs no theory of what is irrelevant: hide one of
 # them. A question is its options as rows, scored by their best, with ties shared. Rows that share a
 # passage are one piece of evidence. A cue that works in one benchmark may only describe the people
@@ -876,7 +750,7 @@ show.say(
     right. Elsewhere the student guesses among four. That makes {accuracy:.1%}, or {share:.0%} of
     the lead of all the stop words.""",
     accuracy=shunning,
-    share=(shunning - 0.25) / mc["cosmosqa"]["stopwords"].statistic,
+    share=(shunning - 0.25) / lead(mc.cosmosqa.stopwords),
 )
 
 # %% [markdown]
