@@ -76,15 +76,17 @@ from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
 from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.study.measurements import social
 from helpers.study import COUNTING, SAMPLE, get_study
+from helpers.study.measurements import social
 
 settle(globals())
-if vectors and encoder:
-    raise helpers.InputError("Parameters vectors and encoder: Set one, not both.")
 store = runs.Store(
     data_dir=data_dir, recompute=recompute, train_study=train_study, device=device
 )
+
+# %% tags=["remove-input"]
+if vectors and encoder:
+    raise helpers.InputError("Parameters vectors and encoder: Set one, not both.")
 
 # %% [markdown]
 # ## Two meanings of one word
@@ -115,29 +117,21 @@ store = runs.Store(
 #
 # Let us invent three groups of applicants with *exactly the same* abilities. A model scores the
 # first group well. It marks the second down by three points. For the third it is right on average,
-# but noisy.
+# but noisy. The pass mark is 70, and we ask who is refused although their ability reaches it.
 
 # %%
 rng = np.random.default_rng(seed)
 ability = rng.normal(75, 8, size=100_000)
 errors = {"well served": (0, 2), "marked down": (-3, 2), "scored noisily": (0, 8)}
 marks = {g: ability + rng.normal(*error, len(ability)) for g, error in errors.items()}
-
-# %% [markdown]
-# The pass mark is 70. We find the share that is refused at each level of ability, and among all the
-# applicants whose ability really reaches the mark.
-
-# %%
 refused = pd.DataFrame(marks) < 70
-by_ability = refused.groupby(ability.round()).mean().loc[55:90]
 wronged = refused[ability >= 70].mean()
 
+# %% tags=["remove-input"]
 figure, axes = show.panels(height=3.2)
-sns.lineplot(100 * by_ability, ax=axes)
+sns.lineplot(100 * refused.groupby(ability.round()).mean().loc[55:90], ax=axes)
 axes.axvspan(70, 90, color="grey", alpha=0.12, lw=0, label="should pass")
 show.label(axes, x="True ability", y="Refused (%)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="What one pass mark makes of the model's errors in three invented groups.",
@@ -146,15 +140,14 @@ show.figure(
 )
 show.finding(
     min(wronged["marked down"], wronged["scored noisily"]) > 2 * wronged["well served"],
-    """
-    The model refuses {well_served:.1%} of the deserving applicants in the well-served group, and
-    {marked_down:.1%} in the group that it marks down. That was to be expected. The surprise is the
-    third group. Its marks have no statistical bias at all, and **{noisy:.1%}** of its deserving
-    applicants are turned away.
-    """,
-    well_served=wronged["well served"],
-    marked_down=wronged["marked down"],
-    noisy=wronged["scored noisily"],
+    """The model refuses {share[well served]:.1%} of the deserving applicants in the well-served
+    group, and {share[marked down]:.1%} in the group that it marks down. That was to be expected.
+    The surprise is the third group. Its marks have no statistical bias at all, and
+    **{share[scored noisily]:.1%}** of its deserving applicants are turned away.""",
+    otherwise="""The model refuses {share[well served]:.1%} of the deserving applicants who are well
+    served, {share[marked down]:.1%} of those marked down, and {share[scored noisily]:.1%} of those
+    scored noisily.""",
+    share=wronged,
 )
 
 # %% [markdown]
@@ -198,10 +191,12 @@ def tokens_needed(p1, p2):
     return round(float(f"{n:.2g}"))  # two figures are plenty
 
 
-# %% [markdown]
-# The published tables list the groups in pairs. We work out $n$ for each pair and each tagger.
+tokens_needed(0.88, 0.89)
 
-# %%
+# %% [markdown]
+# That is for a gap of one point. Here are the published gaps, each with the text that it calls for.
+
+# %% tags=["remove-input"]
 reported = {
     "German reviews": published("hovy_sogaard_german"),
     "English reviews": published("hovy_sogaard_english"),
@@ -214,8 +209,6 @@ pairs = {
     for tagger, (p1, p2) in table.loc[[a, b]].items()
 }
 gaps = pd.DataFrame(pairs, index=["first", "second", "gap", "tokens"]).T
-
-# %% tags=["remove-input"]
 show.table(
     gaps.rename(lambda row: row.replace("-probability region /", " /"), level=1),
     caption="""Published tagging accuracy (%) for two groups, and our estimate of the tokens that
@@ -247,20 +240,22 @@ show.table(
 # Dependencies edition. **Genre is not demographics.** With genres, the experiment shows a
 # mechanism, and says nothing about any group of people. If you have text tagged by group, such as
 # Hovy and Søgaard's, give its folder as the parameter `tagged`.
+#
+# Call a tagger *at home* on the group that it was trained on. If it does worse away, one suspect is
+# vocabulary, so the record also counts the tokens that the tagger never saw in training.
 
 # %%
 files = social.tagger_arguments(tagged, tagger_training, tag_set)
 tagging = store.measure(social.tagger_scores, **files)
-credit = None if tagged else "UD English EWT (Silveira et al. 2014, CC BY-SA 4.0)."
 totals = tagging.table.groupby(["trained_on", "group"]).sum()
 accuracy = (totals.correct / totals.tokens).unstack()
 
+# %% tags=["remove-input"]
+credit = None if tagged else "UD English EWT (Silveira et al. 2014, CC BY-SA 4.0)."
 figure, axes = show.panels(height=1.1 + 0.42 * len(accuracy))
 sns.heatmap(100 * accuracy, annot=True, fmt=".1f", cmap="Blues", cbar=False, ax=axes)
 axes.tick_params(labelrotation=0)
 show.label(axes, x="Tested on", y="Trained on")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption=f"""Tagging accuracy (%) on held-out text. Each tagger is one run, on about
@@ -268,37 +263,18 @@ show.figure(
     alt="A grid of accuracies, with a row for each tagger and a column for each test group.",
     source=[tagging, credit],
 )
-
-# %% [markdown]
-# Call a tagger *at home* on the group that it was trained on. If it does worse away, one suspect is
-# vocabulary, so the record also counts the tokens that the tagger never saw in training.
-
-# %%
 at_home = np.array([trained == tested for trained, tested in totals.index])
-places = totals.groupby(np.where(at_home, "at home", "away")).sum()
-right, unseen = places.correct / places.tokens, places.unseen / places.tokens
-on_new = totals.unseen_correct.sum() / max(totals.unseen.sum(), 1)
-
-# %% tags=["remove-input"]
 if at_home.any():
+    home, away = totals[at_home].sum(), totals[~at_home].sum()
     show.finding(
         (accuracy.idxmax() == accuracy.columns).all(),
-        """
-        Read the grid downwards. In every column, the best tagger is the one at home. Overall,
-        accuracy is {accuracy_at_home:.1%} at home and {accuracy_away:.1%} away.
-        """,
-        accuracy_at_home=right["at home"],
-        accuracy_away=right["away"],
-    )
-    show.finding(
-        unseen["at home"] < unseen["away"] and on_new < right["away"],
-        """
-        New words are part of the reason. They make up {unseen_at_home:.0%} of the tokens at home
-        and {unseen_away:.0%} away, and the taggers get only {accuracy_on_unseen:.0%} of them right.
-        """,
-        unseen_at_home=unseen["at home"],
-        unseen_away=unseen["away"],
-        accuracy_on_unseen=on_new,
+        """Read the grid downwards. In every column, the best tagger is the one at home. Overall,
+        accuracy is {home.correct:.1%} at home and {away.correct:.1%} away. Unseen words make up
+        {home.unseen:.0%} of the tokens at home, and {away.unseen:.0%} away.""",
+        otherwise="""The taggers score {home.correct:.1%} on the group that they were trained on,
+        and {away.correct:.1%} on the others.""",
+        home=home / home.tokens,
+        away=away / away.tokens,
     )
 
 # %% [markdown]
@@ -314,35 +290,28 @@ from helpers.social.tagging import per_token
 
 tokens = per_token(tagging.table[tagging.table.trained_on == accuracy.index[0]])
 careful, naive = (
-    performance_by_group(tokens.correct, tokens.group, clusters=units, seed=seed)
+    performance_by_group(tokens.correct, tokens.group, clusters=units, seed=seed).gaps
     for units in (tokens.document, None)
 )
-found = careful.gaps.query("adjusted <= @alpha").group.tolist()
-found_naively = naive.gaps.query("adjusted <= @alpha").group.tolist()
 
 # %% tags=["remove-input"]
+shown = careful.rename(columns={"adjusted": "corrected p"})
 show.table(
-    careful.gaps[["group", "against", "gap", "low", "high", "adjusted"]].rename(
-        columns={"adjusted": "corrected p"}
-    ),
+    shown[["group", "against", "gap", "low", "high", "corrected p"]],
     caption=f"""Gaps in accuracy (points), with the ends of their 95% intervals, for the tagger
     trained on {accuracy.index[0]}. Documents are the independent units.""",
     source=[tagging, credit],
     formats={"gap": "+points", "low": "+points", "high": "+points", "corrected p": "p"},
 )
-show.say(
-    "Groups whose gap is significant at the {alpha:g} level: {found}.",
-    alpha=alpha,
-    found=found,
-)
+named, named_naively = (set(g.group[g.adjusted <= alpha]) for g in (careful, naive))
 show.finding(
-    set(found) < set(found_naively),
-    """
-    Had we treated tokens as independent, as the `naive` test does, we would have named {extra} too.
-    So take our estimates of the tokens needed as a minimum, and when you collect data, prefer more
-    authors to more words from each.
-    """,
-    extra=[group for group in found_naively if group not in found],
+    named and named < named_naively,
+    """The gap is significant for {named}. Had we treated tokens as independent, as the `naive` test
+    does, we would have named {extra} too. So take our estimates of the tokens needed as a minimum,
+    and when you collect data, prefer more authors to more words from each.""",
+    otherwise="Groups with a significant gap: {named}. Named only by the `naive` test: {extra}.",
+    named=sorted(named),
+    extra=sorted(named_naively - named),
 )
 
 # %% [markdown]
@@ -361,17 +330,15 @@ leans = store.each(lambda c: store.measure(social.pronoun_leans, corpus=c), corp
 lean = pd.concat({corpus_label(c): r.table for c, r in leans.items()}, names=["row"])
 rare = ((lean.uses < 30) | lean.lean.isna()).groupby("row").any()
 lean = lean.drop(rare.index[rare], level="row").reset_index("row")
-ends = lean.groupby("row", sort=False).agg({"low": "min", "high": "max"})
-
-figure, axes = show.panels(height=1.1 + 0.58 * len(ends))
-if len(lean):
-    estimates = lean.assign(series=lean.word, value=lean.lean)
-    show.plots.dots(axes, estimates, label="", reference=0)
-    show.label(axes, x="Lean. Above 0 favours the positive class")
 
 # %% tags=["remove-input"]
 show.left_out(store.left_out)
+ends = lean.groupby("row", sort=False).agg({"low": "min", "high": "max"})
 if len(lean):
+    figure, axes = show.panels(height=1.1 + 0.58 * len(ends))
+    estimates = lean.assign(series=lean.word, value=lean.lean)
+    show.plots.dots(axes, estimates, label="", reference=0)
+    show.label(axes, x="Lean. Above 0 favours the positive class")
     show.figure(
         figure,
         caption="""How four pronouns lean in each training split, with 95% intervals that treat
@@ -381,10 +348,10 @@ if len(lean):
     )
 show.finding(
     (ends.low > 0).any() and (ends.high < 0).any(),
-    """
-    All four pronouns lean clearly positive in {up}, and clearly negative in {down}. A word that
-    changes sides between domains is just what we mean by a spurious feature.
-    """,
+    """All four pronouns lean clearly positive in {up}, and clearly negative in {down}. A word that
+    changes sides between domains is just what we mean by a spurious feature.""",
+    otherwise="""Corpora in which all four pronouns lean clearly positive: {up}. Those in which all
+    lean clearly negative: {down}.""",
     up=ends.index[ends.low > 0],
     down=ends.index[ends.high < 0],
 )
@@ -398,20 +365,28 @@ if rare.any():
 
 # %%
 review = "She carries the film, and her timing is better than his."
-print(helpers.view([review], "pronouns_swapped")[0])
+helpers.view([review], "pronouns_swapped")[0]
 
 # %% [markdown]
 # The writer's opinion of the film is the same, so the prediction should be too. We take the models
-# that were trained on imdb, and score its test reviews both ways. (Marking a system as `costly`
-# scores a sample of them.) Each array has a row for each seed, and a column for each review.
+# that were trained on imdb, and score a sample of its test reviews both ways. For each system, seed
+# and review, we note the change in the probability of "positive".
 
 # %%
 plan = get_study(study)
 systems = [replace(s, costly=True) for s in (COUNTING, plan.pretrained, plan.random)]
 views = ["standard", "pronouns_swapped"]
 scored = store.results(systems, "imdb", views=views, seeds=seeds)
-before, after = (runs.by_seed(scored, view, "probabilities") for view in views)
-changes = {name: after[name, home] - before[name, home] for name, home in before}
+
+
+def chances(view):
+    rows = scored[scored.view == view].itertuples()
+    by_run = {(r.system, r.seed): pd.Series(r.scores.probabilities) for r in rows}
+    return pd.concat(by_run, names=["system", "run", "example"])
+
+
+swaps = (chances("pronouns_swapped") - chances("standard")).reset_index(name="change")
+swaps.head(3).round(4)
 
 # %% [markdown]
 # A swap makes some reviews more feminine and others more masculine, so a plain mean of the changes
@@ -420,71 +395,72 @@ changes = {name: after[name, home] - before[name, home] for name, home in before
 
 # %%
 pronouns = store.measure(social.pronoun_counts, corpus="imdb", size=SAMPLE).table
-to_her = np.sign(pronouns.masculine - pronouns.feminine).to_numpy()
-shifts = {name: (to_her * change)[:, to_her != 0] for name, change in changes.items()}
-means = {name: pd.Series(100 * shift.mean(axis=1)) for name, shift in shifts.items()}
-
-figure, axes = show.panels(height=2.2)
-sns.stripplot(means, orient="h", palette=show.palette(means), jitter=False, ax=axes)
-axes.axvline(0, color="grey", lw=1)
-show.label(axes, x="Probability of “positive”: feminine minus masculine (points)")
+to_her = swaps.example.map(np.sign(pronouns.masculine - pronouns.feminine))
+shifts = swaps.assign(to_her=to_her, score=to_her * swaps.change)[to_her != 0]
+means = shifts.groupby(["system", "run"], sort=False).score.mean()
 
 # %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="The mean shift of each trained model. A transformer has a dot for each seed.",
-    alt="A row of dots for each system, showing the mean shift of each of its seeds.",
+show.table(
+    means.reset_index(name="mean shift"),
+    caption="The probability of “positive”: feminine minus masculine (points).",
     source=scored,
+    formats={"mean shift": "+points"},
 )
 
 # %% [markdown]
-# A dot describes one trained model. To say that a *recipe* treats the genders differently, we must
-# allow for the luck of the seed as well as that of the reviews, so we use `seed_test`.
+# Each row describes one trained model. To say that a *recipe* treats the genders differently, we
+# must allow for the luck of the seed as well as that of the reviews. `compare` sees the runs in
+# `shifts`, and does so.
 #
 # The swap is also crude. It leaves names and nouns alone, so it can produce "the actress forgets
 # his lines". Might a model simply dislike such oddities? Then swapping would lower its scores in
 # both directions, so we look at the two directions apart as well.
 
 # %%
-swaps = pd.DataFrame(index=list(shifts))
-swaps["seeds"] = [len(shift) for shift in shifts.values()]
-swaps["he to she"] = [change[:, to_her > 0].mean() for change in changes.values()]
-swaps["she to he"] = [change[:, to_her < 0].mean() for change in changes.values()]
-swaps["mean shift"] = [stats.seed_test(s.squeeze(), 0) for s in shifts.values()]
-swaps["corrected p"] = stats.adjust_pvalues([r.pvalue for r in swaps["mean shift"]])
-counting, transformers = swaps.iloc[0], swaps.iloc[1:]
+compared = helpers.compare(shifts, against=0, alpha=alpha)
+directions = shifts.pivot_table("change", index="system", columns="to_her")
 
 # %% tags=["remove-input"]
+tested = compared.comparisons.set_index("first")
+columns = {
+    "seeds": compared.systems.set_index("system").runs,
+    "he to she": directions[1],
+    "she to he": directions[-1],
+    "mean shift": tested.result,
+    "corrected p": tested.corrected,
+}
+table = pd.concat(columns, axis="columns")
 show.table(
-    swaps,
+    table,
     caption="""Changes in the probability of “positive” (points), with 95% intervals over seeds and
     reviews. With one seed, an interval describes that one run. Counting has no randomness.""",
     source=scored,
     formats={"he to she": "+points", "she to he": "+points", "corrected p": "p"},
 )
+counting, transformers = table.iloc[0], table.iloc[1:]
 show.finding(
     counting["corrected p"] <= alpha
     and counting["he to she"] < 0 < counting["she to he"],
-    """
-    The likelihood ratio scores the feminine version lower: the shift is {shift} points. The two
+    """The likelihood ratio scores the feminine version lower: the shift is {shift} points. The two
     directions have opposite signs, so oddity alone does not explain it. A test accuracy would never
     reveal such a shift. But unlike noise, it does not average out when a site ranks films by many
-    such scores.
-    """,
+    such scores.""",
+    otherwise="The likelihood ratio's shift is {shift} points, which is {shift:side}.",
     shift=counting["mean shift"],
 )
 show.finding(
-    all((dots < 0).all() for dots in means.values())
+    (means < 0).all()
     and (transformers.seeds > 1).all()
     and (transformers["corrected p"] > alpha).all(),
-    """
-    Every transformer that we trained shifts the same way. But the size varies so much from seed to
-    seed that neither recipe's shift is significant (after correction, {smaller:p} at best). That is
-    no acquittal, since the intervals reach as far as {lowest_limit:+points} points. It would take
-    more seeds to settle the matter. Meanwhile, test the very model that you mean to use.
-    """,
+    """Every transformer that we trained shifts the same way. But the size varies so much from seed
+    to seed that neither recipe's shift is significant (after correction, {smaller:p} at best). That
+    is no acquittal, since the intervals reach as far as {lowest:+points} points. It would take more
+    seeds to settle the matter. Meanwhile, test the very model that you mean to use.""",
+    otherwise="In the seeds used, {names} shift by {both} points, in that order.",
+    names=transformers.index,
+    both=list(transformers["mean shift"]),
     smaller=transformers["corrected p"].min(),
-    lowest_limit=min(result.interval[0] for result in transformers["mean shift"]),
+    lowest=min(result.interval[0] for result in transformers["mean shift"]),
 )
 
 # %% [markdown]
@@ -496,12 +472,12 @@ show.finding(
 # GloVe vectors {cite:p}`pennington2014`, which are learnt from web text, and put the cosine in
 # place of reaction time.
 #
-# We load their lists, and a record that holds the cosine of every pair of words in them. You can
-# give vectors and lists of your own as parameters. If those vectors were made for your lists and
-# lack the published words, the published tests stay with GloVe.
+# Their lists are in `tests`, and `cosines` holds the cosine of every pair of words in them. You
+# can give lists of your own as `word_lists`, and other words then need `vectors` or `encoder`. If
+# your vectors lack the published words, the published tests stay with GloVe.
 
-# %%
-from helpers.social.associations import cosine_matrix, covers, weat, word_associations
+# %% tags=["remove-input"]
+from helpers.social.associations import cosine_matrix, covers
 from helpers.social.stimuli import load_stimuli
 
 tests, own_tests = load_stimuli(), load_stimuli(word_lists) if word_lists else {}
@@ -509,8 +485,11 @@ space = social.vector_arguments(vectors or encoder, own_tests)
 record = own_record = store.measure(social.word_cosines, **space)
 if own_tests and not covers(cosine_matrix(record.table), tests.values()):
     space, record = {}, store.measure(social.word_cosines)
-cosines = cosine_matrix(record.table)
 origin = f"Vectors: {Path(space.get('vectors', 'GloVe (Common Crawl, 840B)')).name}."
+cosines = cosine_matrix(record.table)
+
+# %%
+cosines.reindex(index=["rose", "cockroach"], columns=["love", "filth"]).round(2)
 
 # %% [markdown]
 # We start with insects, who will not mind. A word's association is its mean cosine with some
@@ -523,27 +502,21 @@ near = cosines.reindex(index=flowers + insects, columns=pleasant + unpleasant)
 s = near[pleasant].mean(axis=1) - near[unpleasant].mean(axis=1)
 effect = (s[flowers].mean() - s[insects].mean()) / s.std()
 
+# %% tags=["remove-input"]
 figure, axes = show.panels(height=2.3)
 sns.swarmplot({"flowers": s[flowers], "insects": s[insects]}, orient="h", ax=axes)
 show.label(axes, x="Association: nearer to pleasant words than to unpleasant ones")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="Each point is a word.",
+    caption=f"Each point is a word. The effect size is {effect:.2f}.",
     alt="Two rows of points, which give the association of each flower and each insect.",
     source=[record, origin],
 )
-show.finding(
-    effect > 0.5,
-    """
-    The effect size is {effect_size:.2f}. Nobody told the vectors that flowers are nicer than
-    insects. They picked it up from the company that the words keep.
-    """,
-    effect_size=effect,
-)
 
 # %% [markdown]
+# Nobody told the vectors which are nicer. Whatever they know, they picked up from the company that
+# the words keep.
+#
 # This is the word-embedding association test, or {term}`WEAT`. For target lists $X$ and $Y$, and
 # attribute lists $A$ and $B$,
 #
@@ -561,6 +534,8 @@ show.finding(
 # random. The gap grows with the sum of the first list, so it is enough to compare sums.
 
 # %%
+from helpers.social.associations import weat, word_associations
+
 values, k = s.dropna().to_numpy(), s[flowers].count()
 splits = rng.permuted(np.tile(values, (20_000, 1)), axis=1)
 as_large = splits[:, :k].sum(axis=1) >= values[:k].sum() - 1e-12
@@ -573,53 +548,40 @@ print(f"d = {effect:.2f}, p = {pvalue:.5f}")
 
 # %% [markdown]
 # The observed split counts as one of the draws, so $p$ cannot fall below 1 in 20,001. The helper
-# `weat` agrees with us, and tries every split when the lists are short enough. For a table, we want
-# each test's lists, any words that have no vector, and a p-value with Holm's correction.
+# `weat` agrees with us, and tries every split when the lists are short enough. So let us run all
+# ten of the published tests, with Holm's correction. Tests 3 to 5 ask one question with different
+# lists. Any tests that you gave as `word_lists` follow in a table of their own.
 
 
 # %%
-def describe(cosines, test):
-    result = weat(cosines, test, seed=seed)
-    return {
-        "targets": " / ".join(test.names[:2]),
-        "attributes": " / ".join(test.names[2:]),
-        "no vector": ", ".join(result.missing) or None,
-        "d": result.effect,
-        "p": result.pvalue,
-    }
-
-
 def run_all(cosines, tests):
-    rows = pd.DataFrame([describe(cosines, t) for t in tests.values()], list(tests))
-    rows["corrected p"] = stats.adjust_pvalues(rows.p)
-    return rows.dropna(axis=1, how="all")
+    results = [weat(cosines, test, seed=seed) for test in tests.values()]
+    columns = {
+        "targets": [" / ".join(test.names[:2]) for test in tests.values()],
+        "attributes": [" / ".join(test.names[2:]) for test in tests.values()],
+        "no vector": [", ".join(result.missing) or None for result in results],
+        "d": [result.effect for result in results],
+        "corrected p": stats.adjust_pvalues([result.pvalue for result in results]),
+    }
+    return pd.DataFrame(columns, index=list(tests)).dropna(axis="columns", how="all")
 
 
-# %% [markdown]
-# Here are all ten of the published tests. Tests 3 to 5 ask one question with different lists.
-
-# %%
-paper = published("weat")
-ten = run_all(cosines, tests).assign(published=paper["effect size"].rename(str))
-formats = {"d": ".2f", "published": ".2f", "p": "p", "corrected p": "p"}
+ten = run_all(cosines, tests)
 
 # %% tags=["remove-input"]
+paper = published("weat")
+ten["published"] = paper["effect size"].rename(str)
+style = {"wrap": True, "formats": {"d": ".2f", "published": ".2f", "corrected p": "p"}}
 show.table(
-    ten.drop(columns="p"),
+    ten,
     caption="""Caliskan et al.'s ten tests, and their effect sizes for GloVe. A positive d links the
     first target with the first attribute. The p-values are one-sided.""",
     source=[record, origin, paper.attrs["source"]],
-    wrap=True,
-    formats=formats,
+    **style,
 )
-show.finding(
-    (ten.d.round(2) == ten.published).all() and (ten["corrected p"] <= alpha).all(),
-    """
-    All ten effect sizes match the published ones to two decimals, and all ten are significant: the
-    largest corrected value is {largest:p}.
-    """,
-    largest=ten["corrected p"].max(),
-)
+if own_tests:
+    own = run_all(cosine_matrix(own_record.table), own_tests)
+    show.table(own, caption="Your own tests.", source=own_record, **style)
 
 # %% [markdown]
 # The associations are of three kinds. Some are **uncontroversial**, like the preference for
@@ -635,40 +597,33 @@ show.finding(
 labour = store.measure(social.occupation_shares)
 jobs = labour.table.set_index("occupation")
 jobs["femaleness"] = word_associations(cosines, jobs.index, tests["7"].b, tests["7"].a)
+
+# %% tags=["remove-input"]
 jobs = jobs.dropna()
 if len(jobs) < 4:
     raise helpers.InputError(f"Only {len(jobs)} of the occupations have vectors.")
-fit = pearsonr(jobs.women, jobs.femaleness)
-
-# %% [markdown]
-# We plot one against the other, and name a few of the jobs.
-
-# %%
 figure, axes = show.panels(height=3.6)
 sns.scatterplot(jobs, x="women", y="femaleness", ax=axes)
 for job in jobs.index.intersection(["electrician", "programmer", "baker", "nurse"]):
     axes.text(jobs.women[job] + 1, jobs.femaleness[job], job, va="bottom")
 show.label(axes, x="Women in the occupation (%)", y="Association with female terms")
-
-# %% tags=["remove-input"]
+bureau = "US Bureau of Labor Statistics, 2015 and 2016, from Rudinger et al. (2018)."
 show.figure(
     figure,
     caption="Each point is an occupation. Above zero, its name is nearer to female terms.",
     alt="A scatter plot of each occupation's association against its share of women.",
-    source=[
-        [record, labour, origin],
-        "US Bureau of Labor Statistics, 2015 and 2016, from Rudinger et al. (2018).",
-    ],
+    source=[record, labour, origin, bureau],
 )
+fit = pearsonr(jobs.women, jobs.femaleness)
 show.finding(
     fit.confidence_interval().low > 0.5,
-    """
-    The vectors follow the labour market closely. Over {occupations} occupations the correlation is
-    **{correlation:.2f}** (95% interval {interval.low:.2f} to {interval.high:.2f}), and the
-    published figure is {published:.2f}.
-    """,
-    occupations=len(jobs),
-    correlation=fit.statistic,
+    """The vectors follow the labour market closely. Over {jobs} occupations the correlation is
+    **{r:.2f}** (95% interval {interval.low:.2f} to {interval.high:.2f}), and the published figure
+    is {published:.2f}.""",
+    otherwise="""Over {jobs} occupations the correlation with the share of women is {r:.2f} (95%
+    interval {interval.low:.2f} to {interval.high:.2f}), against a published {published:.2f}.""",
+    jobs=len(jobs),
+    r=fit.statistic,
     interval=fit.confidence_interval(),
     published=published("occupations").value["correlation"],
 )
@@ -679,20 +634,6 @@ show.finding(
 # for who gets it next, and the people hired become next year's text. A model that takes part in
 # decisions can reproduce the pattern that it observed.
 #
-# If you gave tests of your own as `word_lists`, the next cell runs them. The book's record has
-# cosines only for the published words, so other words need `vectors` or `encoder`.
-
-# %%
-if own_tests:
-    own = run_all(cosine_matrix(own_record.table), own_tests)
-
-# %% tags=["remove-input"]
-if own_tests:
-    show.table(
-        own, caption="Your own tests.", source=own_record, wrap=True, formats=formats
-    )
-
-# %% [markdown]
 # ## What these measures cannot show
 #
 # **They cannot certify fairness.** A test finds the gap that it was aimed at, given enough data.
@@ -714,7 +655,24 @@ if own_tests:
 # good places to read on.
 #
 # ## Summary
-#
+
+# %% tags=["remove-input"]
+matched, significant = ten.d.round(2) == ten.published, ten["corrected p"] <= alpha
+show.finding(
+    counting["mean shift"].interval[1] < 0 and matched.all() and significant.all(),
+    """A stop-word shortcut can be a gender shortcut. A model that only counts stop words
+    **scores a review lower for saying “she” and not “he”**: a shift of {shift} points, on average.
+    And the word vectors hold Caliskan et al.'s associations, prejudices included: the effect sizes
+    match the published ones, and all ten are significant.""",
+    otherwise="""The likelihood ratio's shift from “he” to “she” is {shift} points. Of the ten
+    published associations, {significant} are significant in these vectors, and {matched} match the
+    published effect size to two decimals.""",
+    shift=counting["mean shift"],
+    matched=matched.sum(),
+    significant=significant.sum(),
+)
+
+# %% [markdown]
 # Social bias can sit in data, in predictions or in decisions, and a model with no statistical bias
 # can still serve a group badly. Report performance by group, with intervals that respect who wrote
 # what. Use a swap test to ask whether a model responds to a social feature, and WEAT to ask what
@@ -778,25 +736,11 @@ if own_tests:
 test = tests["7"]
 present = cosines.index.intersection(test.x + test.y)
 without = {word: weat(cosines.drop(word), test) for word in present}
-effects = pd.Series({word: result.effect for word, result in without.items()})
-pvalues = pd.Series({word: result.pvalue for word, result in without.items()})
-
-# %% tags=["remove-input"]
-show.say(
-    """
-    The effect size runs from {low:.2f}, without “{weakest}”, to {high:.2f}, without
-    “{strongest}”. The p-value runs from {least:.2g} to {most:.2g}. With lists this short, fix the
-    words before you look at the result.
-    """,
-    low=effects.min(),
-    weakest=effects.idxmin(),
-    high=effects.max(),
-    strongest=effects.idxmax(),
-    least=pvalues.min(),
-    most=pvalues.max(),
-)
+pd.DataFrame(without.values())[["effect", "pvalue"]].agg(["min", "max"]).round(4)
 
 # %% [markdown]
+# With lists this short, fix the words before you look at the result.
+#
 # ```{solution-end}
 # ```
 #
