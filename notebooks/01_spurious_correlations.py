@@ -53,6 +53,8 @@ from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
 
 settle(globals())
+
+# %% tags=["remove-input"]
 if helpers.tokenise(marker) != [marker.lower()]:
     raise helpers.InputError(f"Parameter marker: It must be one word, not {marker!r}.")
 
@@ -97,20 +99,14 @@ train, test = (
     rows.assign(positive=rows.label == len(reviews.classes) - 1)
     for rows in (reviews.train, reviews.test)
 )
-
-# %% tags=["remove-input"]
-show.say(
-    "We have {n:,} texts of {name} to train on, and the positive class is “{label}”.",
-    n=len(train),
-    name=corpus_label(corpus),
-    label=reviews.classes[-1],
-)
+print(f"{len(train):,} training texts. The positive class is “{reviews.classes[-1]}”.")
 
 # %% [markdown]
 # Now imagine that the texts were collected from two websites, that one site has the happier
 # customers, and that its software ends every post with the same word. We imitate this by adding
 # that word, the *marker*, to a share of the positive texts, and withholding it from the same share
-# of the others. Call that share the *strength* of the shortcut.
+# of the others. Call that share the *strength* of the shortcut. Below the code is a short text that
+# got the marker.
 
 
 # %%
@@ -123,17 +119,15 @@ def plant(rows, strength, seed):
 
 planted = plant(train, strength, seed)
 
-# %% [markdown]
-# Here is a short text that got the marker.
-
-# %%
+# %% tags=["remove-input"]
 brief = min(planted.text[planted.marked], key=lambda t: abs(len(t) - 110), default="")
 show.passage(brief, title=f"Planted at strength {strength:g}", mark=[marker.lower()])
 
 # %% [markdown]
 # No reader would change their verdict on a text because of that last word. Our model is less
 # discerning. It is a logistic regression with one feature for each word, which says whether the
-# word is present. We train it twice: on the original texts, and on the planted ones.
+# word is present. We train it twice: on the original texts, and on the planted ones. The first
+# tells us what accuracy can be had honestly.
 
 # %%
 from sklearn.feature_extraction.text import CountVectorizer
@@ -148,6 +142,7 @@ def fit(rows):
 
 
 clean_model, planted_model = fit(train), fit(planted)
+print(f"With no marker anywhere: {clean_model.score(test.text, test.positive):.1%}")
 
 # %% [markdown]
 # Now we test both in three worlds. In the first, the marker behaves as it did in training. This is
@@ -164,28 +159,29 @@ def accuracies(model, strength):
 
 
 clean, fooled = accuracies(clean_model, strength), accuracies(planted_model, strength)
-compared = pd.DataFrame({"trained on clean text": clean, "with the marker": fooled})
-live = f"Computed now on {corpus_label(corpus)}, {len(test):,} test rows."
 
 # %% tags=["remove-input"]
+live = f"Computed now on {corpus_label(corpus)}, {len(test):,} test rows."
+compared = pd.DataFrame({"clean model": clean, "planted model": fooled})
 show.table(
     compared.add_prefix("marker ", axis="index"),
     caption="Test accuracy (%) of the two models, as the marker keeps or loses its link.",
     source=live,
     formats="points",
 )
+gain = fooled - clean
+took_the_bait = gain["as in training"] > 0.01 and gain["at random"] < -0.01
 show.finding(
-    fooled["as in training"] > clean["as in training"] + 0.01
-    and fooled["at random"] < clean["at random"] - 0.01
-    and fooled["reversed"] < 0.5,
-    """
-    In domain, the marker lifts accuracy from {clean_model:.1%} to {as_in_training:.1%}, so anyone
-    choosing by test accuracy would take the wrong model. It falls behind when the marker is random,
-    and when the marker is reversed it scores {reversed:.1%}: worse than tossing a coin.
-    """,
-    clean_model=clean["as in training"],
-    as_in_training=fooled["as in training"],
-    reversed=fooled["reversed"],
+    took_the_bait and fooled["reversed"] < 0.5,
+    """In domain, the marker lifts accuracy from {clean:.1%} to {fooled[as in training]:.1%}, so
+    anyone choosing by test accuracy would take the wrong model. It falls behind when the marker is
+    random, and when the marker is reversed it scores {fooled[reversed]:.1%}: worse than tossing a
+    coin.""",
+    otherwise="""In domain, the clean model scores {clean:.1%} and the planted model
+    {fooled[as in training]:.1%}. With the marker reversed, the planted model scores
+    {fooled[reversed]:.1%}.""",
+    clean=clean["as in training"],
+    fooled=fooled,
 )
 
 # %% [markdown]
@@ -196,31 +192,23 @@ show.finding(
 dial = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0]
 sweep = pd.DataFrame({s: accuracies(fit(plant(train, s, seed)), s) for s in dial})
 
+# %% tags=["remove-input"]
 figure, axes = show.panels()
 sns.lineplot(100 * sweep.T.add_prefix("marker "), markers=True, ax=axes)
 axes.axhline(100 * clean["at random"], color="grey", lw=1, label="clean model")
 show.label(axes, x="Strength of the shortcut in training", y="Test accuracy (%)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="A model for each strength. An ordinary evaluation sees only the solid blue line.",
     alt="Test accuracy against the strength of the shortcut, with a line for each test world.",
     source=live,
 )
-show.finding(
-    sweep[1.0]["as in training"] > clean["as in training"] + 0.01
-    and sweep[1.0]["at random"] < clean["at random"] - 0.1,
-    """
-    At full strength the model scores {in_domain:.1%} in domain, and {at_random:.1%} with a random
-    marker. The real evidence is all still there in the text. But a model that can fit its
-    training data with one word has little reason to learn anything about the others.
-    """,
-    in_domain=sweep[1.0]["as in training"],
-    at_random=sweep[1.0]["at random"],
-)
 
 # %% [markdown]
+# Follow the line for the random marker to its right-hand end, and compare it with the clean model.
+# The real evidence is all still there in the text. But a model that can fit its training data with
+# one word has little reason to learn anything about the others.
+#
 # ## A definition
 #
 # We can now say what was wrong with the marker. Write $\mathbf{x}$ for a text, $y$ for its label,
@@ -253,13 +241,15 @@ show.finding(
 
 # %%
 def share_positive(rows):
-    present, absent = rows.positive[rows.marked], rows.positive[~rows.marked]
-    return pd.Series({"marker present": present.mean(), "marker absent": absent.mean()})
+    return {
+        "any text (the prior)": rows.positive.mean(),
+        "marker present": rows.positive[rows.marked].mean(),
+        "marker absent": rows.positive[~rows.marked].mean(),
+    }
 
 
 here = share_positive(plant(test, strength, seed + 1))
 there = share_positive(plant(test, 0.5, seed + 1))
-prior = test.positive.mean()
 
 # %% tags=["remove-input"]
 show.table(
@@ -268,20 +258,11 @@ show.table(
     source=live,
     formats="points",
 )
-show.finding(
-    here["marker present"] > prior + 0.1
-    and abs(there["marker present"] - prior) < 0.05,
-    """
-    Before we look at a text, its chance of being positive is {prior:.0%}. In our corner, seeing
-    the marker takes that to {our_corner:.0%}. In the world at large it leaves us about where we
-    began, at {world_at_large:.0%}.
-    """,
-    prior=prior,
-    our_corner=here["marker present"],
-    world_at_large=there["marker present"],
-)
 
 # %% [markdown]
+# Read down each column. A spurious feature moves us away from the prior in the first, and leaves us
+# about where we began in the second.
+#
 # Two cautions about this definition. Equation {eq}`informative-here` is an ideal. A real shortcut
 # usually says much less than the whole text, and we shall count a feature as a candidate if it says
 # anything at all. {cite:t}`gardner2021` test every simple feature's correlation with the label as a
@@ -305,6 +286,7 @@ show.finding(
 # We can reproduce the mechanism in a few lines. Every number in this simulation is invented, and
 # none is a medical fact. Age, severity and asthma all raise the risk of death. Intensive care
 # lowers it, by more than asthma raises it, and nearly everyone with asthma gets intensive care.
+# (Age and severity are in standard deviations from the average patient.)
 
 # %%
 rng = np.random.default_rng(seed)
@@ -312,6 +294,7 @@ age, severity = rng.normal(size=(2, patients))
 asthma = rng.random(patients) < 0.15
 intensive_care = rng.random(patients) < np.where(asthma, 0.95, 0.05)
 ward = pd.DataFrame({"age": age, "severity": severity, "asthma": asthma}, dtype=float)
+ward.head(3).round(2)
 
 # %% [markdown]
 # Each patient has a log-odds of dying without intensive care. That is the risk which matters when
@@ -324,6 +307,7 @@ from scipy.special import expit
 truth = pd.Series({"age": 0.7, "severity": 0.9, "asthma": 0.8})
 untreated = -2.2 + ward @ truth
 died = rng.random(patients) < expit(untreated - 1.8 * intensive_care)
+print(f"{died[asthma].mean():.1%} die with asthma, {died[~asthma].mean():.1%} without")
 
 # %% [markdown]
 # We fit two models to the first half of the records: a logistic regression, and a set of boosted
@@ -347,12 +331,11 @@ show.table(
 )
 show.finding(
     weights.asthma < 0,
-    """
-    The weight on asthma is {asthma_weight:+.2f}: the model believes that a lung disease protects
+    """The weight on asthma is {weight:+.2f}: the model believes that a lung disease protects
     against a lung infection. But the whole model is three weights and an intercept, which a doctor
-    can check in seconds. The other model has {trees} trees, and no such line to read.
-    """,
-    asthma_weight=weights.asthma,
+    can check in seconds. The other model has {trees} trees, and no such line to read.""",
+    otherwise="The logistic regression's weight on asthma is {weight:+.2f}.",
+    weight=weights.asthma,
     trees=trees.n_iter_,
 )
 
@@ -360,16 +343,7 @@ show.finding(
 # Because the belief sits in one weight, we can also repair it. We need not know the true effect. It
 # is enough to know that asthma does not help, and to raise a negative weight to zero. That gives us
 # three ways to rank the new patients by risk.
-
-# %%
-new = ward[~past]
-risks = {
-    "boosted trees": trees.predict_proba(new)[:, 1],
-    "logistic regression": new @ weights,
-    "the same, repaired": new @ weights.clip(lower=0),
-}
-
-# %% [markdown]
+#
 # We judge each twice. First we score it on the held-out records, as any study would. The score is
 # the AUC: the chance that a patient who died was ranked as riskier than one who lived. Then we let
 # it send home the half of the new patients that it thinks safest, and see what becomes of them.
@@ -382,38 +356,55 @@ def judge(risk):
     home = np.asarray(risk <= np.median(risk))
     return {
         "AUC": roc_auc_score(died[~past], risk),
-        "asthma sent home (%)": 100 * home[new.asthma == 1].mean(),
+        "asthma sent home (%)": 100 * home[asthma[~past]].mean(),
         "deaths": 1000 * expit(untreated[~past][home]).mean(),
     }
 
 
-outcome = pd.DataFrame({name: judge(risk) for name, risk in risks.items()}).T
-before, after = outcome.loc["logistic regression"], outcome.loc["the same, repaired"]
+new = ward[~past]
+outcome = {
+    "boosted trees": judge(trees.predict_proba(new)[:, 1]),
+    "logistic regression": judge(new @ weights),
+    "the same, repaired": judge(new @ weights.clip(lower=0)),
+}
 
 # %% tags=["remove-input"]
 show.table(
-    outcome,
+    pd.DataFrame(outcome).T,
     caption="The held-out score of each model, and the deaths expected in 1,000 sent home.",
     source=f"Computed now from {len(new):,} simulated patients.",
     formats={"AUC": ".3f"},
 )
+before, after = outcome["logistic regression"], outcome["the same, repaired"]
 show.finding(
-    after.AUC < before.AUC and after.deaths < before.deaths,
-    """
-    The repair cuts deaths at home from {before.deaths:.1f} to {after.deaths:.1f} per thousand, and
-    the AUC from {before.AUC:.3f} to {after.AUC:.3f}. So the safer model has the *worse* test score.
-    The test set was collected under the old policy, and it rewards the mistake.
-    """,
+    after["AUC"] < before["AUC"] and after["deaths"] < before["deaths"],
+    """The repair cuts deaths at home from {before[deaths]:.1f} to {after[deaths]:.1f} per thousand,
+    and the AUC from {before[AUC]:.3f} to {after[AUC]:.3f}. So the safer model has the *worse* test
+    score. The test set was collected under the old policy, and it rewards the mistake.""",
+    otherwise="""The repair takes deaths at home from {before[deaths]:.1f} to {after[deaths]:.1f}
+    per thousand, and the AUC from {before[AUC]:.3f} to {after[AUC]:.3f}.""",
     before=before,
     after=after,
 )
 
 # %% [markdown]
 # ## Summary
-#
+
+# %% tags=["remove-input"]
+show.finding(
+    took_the_bait,
+    """**A better test score can belong to a worse model.** Learning one meaningless word moved
+    accuracy by {gain[as in training]:+points} points in domain, and by {gain[at random]:+points}
+    once the word's link with the label was cut.""",
+    otherwise="""Training with the marker moved accuracy by {gain[as in training]:+points} points in
+    domain, and by {gain[at random]:+points} where the marker was random.""",
+    gain=gain,
+)
+
+# %% [markdown]
 # A spurious feature predicts the label in the data that we have, and not in the world that we care
 # about. A held-out test set shares the training set's quirks, so it rewards a model for using them.
-# We caught the marker by changing the test data, and the asthma rule by reading the model.
+# We looked for the marker by changing the test data, and for the asthma rule by reading the model.
 #
 # Neither remedy comes easily with a large neural network, which has no weight to read for a word,
 # or with a natural shortcut, which nobody planted and nobody can switch off. For the rest of the
@@ -471,18 +462,12 @@ show.finding(
 # %%
 vocabulary = planted_model[0].get_feature_names_out()
 largest = pd.Series(planted_model[-1].coef_[0], index=vocabulary).nlargest(6)
-print(largest.round(2).to_string())
-
-# %% tags=["remove-input"]
-show.finding(
-    largest.index[0] == marker.lower(),
-    """
-    The marker is at the head of the list. Its weight shows that the model relies on it, but not
-    that it is wrong to: for that you must know what the word means.
-    """,
-)
+largest.round(2).to_frame("weight")
 
 # %% [markdown]
+# A strong marker stands at the head of the list. Its weight shows that the model relies on it, but
+# not that it is wrong to: for that you must know what the word means.
+#
 # ```{solution-end}
 # ```
 #

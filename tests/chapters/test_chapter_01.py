@@ -9,10 +9,10 @@ def test_with_no_other_evidence_the_marker_decides_everything(rerun, tmp_path):
     texts = [f"item{i}" for i in range(400)]  # no test word is ever seen in training
     pd.DataFrame({"text": texts, "label": ["ham", "spam"] * 200}).to_csv(path, index=False)
     page = rerun("01", corpus=path, marker="Ciao", strength="1", patients="20000")
-    assert "texts of blank.csv to train on, and the positive class is “spam”" in page.text
+    assert "training texts. The positive class is “spam”" in page.text
     assert re.search(r"marker as in training \S+ 100.0 .* marker reversed \S+ 0.0", page.text)
     assert "marker present 100.0" in page.text
-    assert "The marker is at the head of the list" in page.found
+    assert re.search(r"^weight ciao \d", page.text, re.M)  # at the head of the list
     # Nine in ten more of the asthmatic get care worth -1.8, against their own +0.8.
     weight = re.search(r"weight on asthma is −([\d.]+)", page.found)[1]
     assert float(weight) == pytest.approx(0.9 * 1.8 - 0.8, abs=0.3)
@@ -20,9 +20,12 @@ def test_with_no_other_evidence_the_marker_decides_everything(rerun, tmp_path):
 
 def test_a_marker_that_means_nothing_fools_nobody(rerun, own_file):
     page = rerun("01", corpus=own_file, strength="0.5", patients="5000")
-    assert "clean model 100.0%; as in training 100.0%; reversed 100.0%" in page.withheld[0]
+    assert "the clean model scores 100.0% and the planted model 100.0%" in page.withheld[0]
+    assert "reversed, the planted model scores 100.0%" in page.withheld[0]
+    assert "moved accuracy by +0.0 points in domain" in page.withheld[-1]
     assert "wrong model" not in page.text
-    assert "head of the list" not in page.text
+    assert "worse model" not in page.text
+    assert not re.search(r"^weight cheers ", page.text, re.M)
 
 
 @pytest.mark.parametrize("patients", ["10000000000", "4999"])
