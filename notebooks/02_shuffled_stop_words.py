@@ -91,7 +91,7 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # {term}`record` of everything that it has computed from them. The records are held in `store`. We
 # ask it for the measurement `split_sizes`, which counts the rows and words of each class in each
 # split, and it computes one only if there is none to find. `store.each` does so for every corpus
-# that can be had.
+# that can be had. Here are the first few rows.
 
 
 # %%
@@ -101,7 +101,8 @@ def measure(name):
 
 sizes = store.each(measure, corpora)
 tables = {corpus_label(name): record.table for name, record in sizes.items()}
-counts = pd.concat(tables, names=["corpus"])
+counts = pd.concat(tables, names=["corpus"]).reset_index("corpus")
+counts[["corpus", "split", "label", "rows", "words", "stop_words"]].head(4)
 
 # %% tags=["remove-input"]
 show.left_out(store.left_out)
@@ -123,17 +124,16 @@ show.table(
     source=[sizes, table_1.attrs["source"] if len(paper) else None],
     formats=",.0f",
 )
-if len(paper):
+if {"rt", "twitter"} <= set(sizes):
     show.finding(
-        ours.test.get("twitter") == paper.test.get("rt") != ours.test.get("rt"),
-        """
-        Two test splits stand out. Our rt has {our_rt:,} rows where the paper prints
-        {printed_rt:,}, which is exactly the size of our twitter. It looks as though twitter's
+        ours.test["twitter"] == paper.test["rt"] != ours.test["rt"],
+        """Two test splits stand out. Our rt has {ours[rt]:,} rows where the paper prints
+        {paper[rt]:,}, which is exactly the size of our twitter. It looks as though twitter's
         figure slipped into rt's column, and its size before balancing took its place. If the slip
-        is only in the table, the next chapter's accuracies should match the paper's.
-        """,
-        our_rt=ours.test.get("rt"),
-        printed_rt=paper.test.get("rt"),
+        is only in the table, the next chapter's accuracies should match the paper's.""",
+        otherwise="Our rt has {ours[rt]:,} test rows, and the paper prints {paper[rt]:,}.",
+        ours=ours.test,
+        paper=paper.test,
     )
 
 # %% [markdown]
@@ -150,12 +150,11 @@ print(majority.map("{:.1%}".format).to_string(header=False))
 # %% tags=["remove-input"]
 show.finding(
     majority.max() > 0.55,
-    """
-    On {name}, a program that never reads its input scores {highest_baseline:.1%}. Keep that in
-    mind when a classifier claims to have found something there.
-    """,
+    """On {name}, a program that never reads its input scores {highest:.1%}. Keep that in mind when
+    a classifier claims to have found something there.""",
+    otherwise="The highest majority baseline is {highest:.1%}, on {name}.",
     name=majority.idxmax(),
-    highest_baseline=majority.max(),
+    highest=majority.max(),
 )
 
 # %% [markdown]
@@ -173,17 +172,11 @@ show.finding(
 stop_list = helpers.load_stop_words(stop_words)
 show.passage(" ".join(stop_list[:400]), title=f"{len(stop_list):,} stop words")
 
-# %% tags=["remove-input"]
-show.finding(
-    {"not", "no", "but", "too", "very", "he", "she"} <= set(stop_list),
-    """
-    The list is worth reading once. Most entries are as empty as promised, but it also holds “not”,
-    “no”, “but”, “too”, “very”, “he” and “she”. Are those really irrelevant to what a review says?
-    We shall come back to that.
-    """,
-)
-
 # %% [markdown]
+# The English list is worth reading once. Most entries are as empty as promised, but it also holds
+# "not", "no", "but", "too", "very", "he" and "she". Are those really irrelevant to what a review
+# says? We shall come back to that.
+#
 # Before we can look a word up, we must find it in the text. Our rule is the one in the authors'
 # code: make everything lower case, and take each longest run of letters, digits and apostrophes. So
 # "didn't" is one word, and "well-made" is two. We add two courtesies for real text. A curly
@@ -206,7 +199,8 @@ print(helpers.tokenise("It didn’t feel like a well-made café scene."))
 reviews = store.corpus(corpus)
 train = reviews.train
 example = train.loc[(train.text.str.count(" ") - 30).abs().idxmin()]
-show.passage(example.text, title="The text, with its stop words marked", mark=stop_list)
+title = f"Labelled “{reviews.classes[example.label]}”, with its stop words marked"
+show.passage(example.text, title=title, mark=stop_list)
 
 # %% [markdown]
 # The first step is a filter, which keeps the stop words and drops the rest. The second is a
@@ -220,13 +214,9 @@ shuffled = np.random.default_rng(seed).permutation(kept)
 show.passage(" ".join(kept), title="Filtered")
 show.passage(" ".join(shuffled), title="Shuffled")
 
-# %% tags=["remove-input"]
-show.say(
-    "This text is labelled “{label}”. Could you have told that from the last line?",
-    label=reviews.classes[example.label],
-)
-
 # %% [markdown]
+# Could you have told the label from that last line?
+#
 # The result is the {term}`shuffled stop words` of the text, or SSW for short. It is one of several
 # {term}`views <view>` that the book takes of a text, and the helper `view` provides them all. It
 # keeps the same words as our two lines did.
@@ -234,6 +224,7 @@ show.say(
 # %%
 (from_helper,) = helpers.view([example.text], "ssw", stop_words=stop_words, seed=seed)
 assert not kept or sorted(from_helper.split()) == sorted(shuffled)
+show.passage(from_helper, title="Shuffled by the helper")
 
 # %% [markdown]
 # It shuffles them differently, for a reason. If one random generator ran through a whole corpus,
@@ -245,6 +236,12 @@ assert not kept or sorted(from_helper.split()) == sorted(shuffled)
 # own.
 
 # %%
+seen = {
+    view: helpers.view([sentence], view, stop_words=stop_words, seed=seed)[0]
+    for view in ["standard", "stopwords", "ssw", "content", "shuffled"]
+}
+
+# %% tags=["remove-input"]
 keeps = {
     "standard": "everything",
     "stopwords": "stop words, in order",
@@ -252,12 +249,7 @@ keeps = {
     "content": "other words, in order",
     "shuffled": "all words, shuffled",
 }
-seen = {
-    v: helpers.view([sentence], v, stop_words=stop_words, seed=seed)[0] for v in keeps
-}
 views = pd.DataFrame({"keeps": keeps, "the sentence": seen})
-
-# %% tags=["remove-input"]
 show.table(
     views, caption="Five views of one sentence.", source="Computed now.", wrap=True
 )
@@ -277,33 +269,23 @@ totals = counts[counts.split == "train"].groupby("corpus", sort=False).sum()
 share = totals.stop_words / totals.words
 per_text = totals.stop_words / totals.rows
 
+# %% tags=["remove-input"]
 figure, (left, right) = show.panels(1, 2, height=1.2 + 0.3 * len(totals), sharey=True)
 sns.barplot(100 * share, orient="h", ax=left)
 sns.barplot(per_text, orient="h", ax=right)
 show.label(left, x="Words that are stop words (%)")
 show.label(right, x="Stop words in the average text")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="The share and the number of stop words in each corpus's training texts.",
     alt="Two bar charts by corpus: the percentage of stop words, and their mean number in a text.",
     source=sizes,
 )
-show.finding(
-    share.max() - share.min() < 0.15 and per_text.max() > 3 * per_text.min(),
-    """
-    The share is much the same everywhere, but the average text has {fewest_per_text:.0f} stop words
-    in {short} and {most_per_text:.0f} in {long}. That is the sample on which a classifier must base
-    its guess. If each stop word is a faint clue, long texts should give more away.
-    """,
-    fewest_per_text=per_text.min(),
-    most_per_text=per_text.max(),
-    short=per_text.idxmin(),
-    long=per_text.idxmax(),
-)
 
 # %% [markdown]
+# The right-hand panel is the sample on which a classifier must base its guess. If each stop word is
+# a faint clue, long texts should give more away.
+#
 # A short text may have no stop word at all. The authors' code replaces such a text with the filler
 # "and the", and so does our `ssw` view, if those words are on the list.
 #
@@ -327,10 +309,25 @@ show.finding(
 # {ref}`test the paper's claims <claims-tested>`.
 #
 # ## Summary
-#
-# We have six corpora with the paper's splits, a fixed stop list, one tokeniser, and a way to reduce
-# any text to something that a person can hardly read. What remains is a bag of very common words.
-# In the next chapter we count them.
+
+# %% tags=["remove-input"]
+show.finding(
+    share.max() - share.min() < 0.15 and per_text.max() > 3 * per_text.min(),
+    """**What is left of a text is a bag of very common words, and it may be a small one.** Stop
+    words are much the same share of every corpus, but the average text leaves {fewest:.0f} of them
+    in {short} and {most:.0f} in {long}.""",
+    otherwise="""What is left of a text is a bag of very common words. The average bag is smallest
+    in {short}, with {fewest:.0f}, and largest in {long}, with {most:.0f}.""",
+    fewest=per_text.min(),
+    most=per_text.max(),
+    short=per_text.idxmin(),
+    long=per_text.idxmax(),
+)
+
+# %% [markdown]
+# A person can hardly read such a bag. Yet it keeps the writer's mixture of little words, the length
+# of the text, and a trace of its meaning. Whether that is enough to give the label away is a matter
+# of counting, and in the next chapter we count.
 #
 # ```{dropdown} Check yourself: does shuffling hide how long a review was?
 # No. It removes order and nothing else. The number of stop words is a good guide to the length of
@@ -394,17 +391,16 @@ show.finding(
 bags = helpers.view(train.text, "stopwords", stop_words=stop_words)
 lengths = pd.Series([len(bag.split()) for bag in bags])
 size = lengths.groupby(train.label).agg(["mean", "std"])
-gap = np.ptp(size["mean"]) / (size["std"].mean() or 1)
-print(size.round(1).to_string())
+size.round(1)
 
 # %% tags=["remove-input"]
+gap = np.ptp(size["mean"]) / (size["std"].mean() or 1)
 show.finding(
     gap < 0.2,
-    """
-    The class means lie only {gap_in_standard_deviations:.2f} standard deviations apart, so size
-    alone is a poor guide here.
-    """,
-    gap_in_standard_deviations=gap,
+    """The class means lie only {gap:.2f} standard deviations apart, so size alone is a poor guide
+    here.""",
+    otherwise="The class means lie {gap:.2f} standard deviations apart.",
+    gap=gap,
 )
 
 # %% [markdown]

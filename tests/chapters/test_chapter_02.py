@@ -19,6 +19,7 @@ def test_a_users_corpus_and_stop_list(rerun, tmp_path):
     assert "stop words, in order le la " in page.text
     assert "other words, in order chat et lune " in page.text
     assert "0 1.0 0.0 1 5.0 0.0" in page.text
-    for absent in ("poor guide", "also holds", "Table 1", "448,000", "slipped"):
+    for absent in ("poor guide", "Table 1", "448,000", "slipped"):
         assert absent not in page.text
-    assert "gap in standard deviations" in page.withheld[-1]
+    assert "smallest in notes.csv, with 2" in page.withheld[0]
+    assert "The class means lie 4.00 standard deviations apart" in page.withheld[-1]
