@@ -52,7 +52,7 @@ import seaborn as sns
 import helpers
 from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
-from helpers.data.published import papers_name, published
+from helpers.data.published import published
 from helpers.parameters import settle
 
 settle(globals())
@@ -71,19 +71,11 @@ train, test = (
     rows.assign(positive=rows.label == len(reviews.classes) - 1)
     for rows in (reviews.train, reviews.test)
 )
-live = f"Computed now on {corpus_label(corpus)}: {len(train):,} training rows"
-
-# %% tags=["remove-input"]
-show.say(
-    "We have {n:,} texts of {name} to train on, and the positive class is “{label}”.",
-    n=len(train),
-    name=corpus_label(corpus),
-    label=reviews.classes[-1],
-)
+print(f"{len(train):,} training texts. The positive class is “{reviews.classes[-1]}”.")
 
 # %% [markdown]
 # Pour all the positive texts into one heap and all the others into a negative heap, and count the
-# stop words in each.
+# stop words in each. Here are the five commonest.
 
 
 # %%
@@ -94,6 +86,8 @@ def count(texts):
 
 positive = count(train.text[train.positive])
 negative = count(train.text[~train.positive])
+commonest = (positive + negative).nlargest(100).index
+pd.DataFrame({"positive": positive, "negative": negative}).loc[commonest[:5]]
 
 # %% [markdown]
 # Dividing by the totals turns the counts into two probability distributions. $P(w)$ is the chance
@@ -107,55 +101,32 @@ P = (positive + smoothing) / (positive + smoothing).sum()
 Q = (negative + smoothing) / (negative + smoothing).sum()
 with np.errstate(divide="ignore"):  # a word may be missing from a heap
     lean = np.log(P) - np.log(Q)
+pd.DataFrame({"P": P, "Q": Q, "lean": lean}).loc[commonest[:5]].round(3)
 
 # %% [markdown]
-# A rare word can lean a long way by luck, so we look at the hundred commonest, and set aside any
-# whose lean is infinite.
+# A lean of 0.7 means that the word is twice as large a share of one heap as of the other. Even a
+# slight lean counts if the word turns up several times in every text. A rare word can lean a long
+# way by luck, so we draw the extremes of the hundred commonest, and set aside any whose lean is
+# infinite.
 
-# %%
-uses = (positive + negative).nlargest(100)
-common = lean[uses.index][np.isfinite(lean) & (uses > 0)].sort_values()
+# %% tags=["remove-input"]
+common = lean[commonest][np.isfinite(lean) & (positive + negative > 0)]
 if common.empty:
     raise helpers.InputError(
         "No stop word occurs in both classes. Set stop_words to the texts' language, "
         "or smoothing above 0."
     )
-
-# %% [markdown]
-# We draw those that lean furthest. A word's influence also depends on how often it turns up, so we
-# note which has the largest product of the two.
-
-# %%
-top = (common * uses).abs().idxmax()
-
+live = f"Computed now on {corpus_label(corpus)}: {len(train):,} training rows"
 figure, (left, right) = show.panels(1, 2, height=3.6)
 sns.barplot(common[common < 0].nsmallest(12), orient="h", color="C1", ax=left)
 sns.barplot(common[common > 0].nlargest(12), orient="h", color="C0", ax=right)
 show.label(left, x="log P(w) − log Q(w)", title="Leaning negative")
 show.label(right, x="log P(w) − log Q(w)", title="Leaning positive")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="The stop words that lean furthest each way, among the hundred commonest.",
     alt=f"Two bar charts of log ratios, from “{common.idxmin()}” to “{common.idxmax()}”.",
     source=f"{live}.",
-)
-show.finding(
-    common.min() < 0 < common.max(),
-    """
-    As a share of their stop words, negative texts use “{down}” {negative_ratio:.1f} times as often
-    as positive ones do, and positive texts use “{up}” {positive_ratio:.1f} times as often as
-    negative ones. Of the common words, the most influential is “{top}”, which leans by
-    {top_lean:+.2f} and turns up {top_uses:.1f} times in the average text.
-    """,
-    down=common.idxmin(),
-    negative_ratio=np.exp(-common.min()),
-    up=common.idxmax(),
-    positive_ratio=np.exp(common.max()),
-    top=top,
-    top_lean=lean[top],
-    top_uses=uses[top] / len(train),
 )
 
 # %% [markdown]
@@ -190,60 +161,34 @@ def f(text):
     return sum(votes.get(word, 0.0) for word in helpers.tokenise(text))
 
 
+for text in ["Why was there no plot?", "Both he and his dog are very fine."]:
+    print(f"{f(text):+.2f}  {text}")
+
 # %% [markdown]
 # That is the whole classifier. From here on we use the book's own implementation, a scikit-learn
-# classifier that counts much faster. First we check that it gives the same scores.
+# classifier that counts much faster. We check that it gives the same scores, and then ask how often
+# the sign of the score is right. `majority_test` says whether that is more often than we would
+# manage by ignoring the text.
 
 # %%
 model = helpers.LikelihoodRatio(smoothing=smoothing, stop_words=stop_words)
 test["score"] = model.fit(train.text, train.positive).decision_function(test.text)
-
 by_hand = test.text.map(f).fillna(0)  # an undefined score counts as a tie
 assert np.allclose(by_hand, test.score)
 
-# %% [markdown]
-# If the leanings mean anything, the two classes' scores will be drawn apart. We plot all but the
-# most extreme.
-
-# %%
-finite = test[np.isfinite(test.score)]
-middle = finite[finite.score.between(*finite.score.quantile([0.005, 0.995]))]
-
-figure, axes = show.panels(height=2.9)
-style = dict(bins=np.histogram_bin_edges(middle.score, 50), element="step", alpha=0.15)
-for flag, name, ls in [(True, "positive texts", "-"), (False, "negative texts", "--")]:
-    scores = middle.score[middle.positive == flag]
-    sns.histplot(scores, label=name, linestyle=ls, **style, ax=axes)
-axes.axvline(0, color="black", lw=0.8)
-show.label(axes, x="Log likelihood ratio f(x)", y="Test texts")
-
-# %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="""Scores of the test texts by their true class, without any that are infinite or the
-    most extreme 1%. Texts to the right of the vertical line are called positive.""",
-    alt="Two histograms of the log likelihood ratio, one for each class.",
-    source=f"{live}, {len(test):,} test rows.",
-)
-
-# %% [markdown]
-# How often is the sign of the score right? `majority_test` asks whether that is more often than we
-# would manage by ignoring the text.
-
-# %%
-correct = (test.score > 0) == test.positive
-baseline = test.positive.value_counts(normalize=True).max()
 lead = stats.majority_test(test.positive, test.score > 0)
+lead
 
 # %% tags=["remove-input"]
 show.finding(
     lead.interval[0] > 0,
-    """
-    The rule is right on **{accuracy:.1%}** of the test texts, where the majority baseline is
-    {baseline:.1%}. That is a clear lead, for a classifier that reads nothing but stop words.
-    """,
-    accuracy=correct.mean(),
-    baseline=baseline,
+    """The rule is right on **{accuracy:.1%}** of the test texts, where the majority baseline is
+    {baseline:.1%}. That is a clear lead, for a classifier that reads nothing but stop words.""",
+    otherwise="""The rule is right on {accuracy:.1%} of the test texts, where the majority baseline
+    is {baseline:.1%}. The difference is {lead:side}.""",
+    accuracy=((test.score > 0) == test.positive).mean(),
+    baseline=test.positive.value_counts(normalize=True).max(),
+    lead=lead,
 )
 
 # %% [markdown]
@@ -297,6 +242,7 @@ found = shared.cumsum() / shared.sum()
 
 curve = helpers.retention_curve(test.score, test.positive)
 assert np.allclose([0, *found], curve.found)
+print(f"Halfway along, we have met {curve.found[len(test) // 2]:.0%} of the positives.")
 
 # %% [markdown]
 # Two lines give the scale.
@@ -310,56 +256,49 @@ assert np.allclose([0, *found], curve.found)
 # A real curve wobbles even when there is nothing to find, so we also shade where a random ordering
 # would fall 95% of the time. (The band holds for each point separately, so a random curve may stray
 # from it briefly.) The further a curve sags below that band, the more the score says about the
-# label. We plot our scores beside the same scores dealt out to the texts at random.
+# label. One number for the sag is the *area* between the diagonal and the curve, with any area
+# above the diagonal counted as negative. We set our scores beside the same scores dealt out to the
+# texts at random.
 
 # %%
 dealt = np.random.default_rng(0).permutation(test.score)
 chance = helpers.retention_curve(dealt, test.positive)
-pair = {"Scores dealt at random": chance, "Real scores": curve}
-figure = show.plots.retention({k: {"likelihood ratio": c} for k, c in pair.items()})
+print(f"Area: {chance.area:.3f} when dealt at random, {curve.area:.3f} for real")
 
 # %% tags=["remove-input"]
+pair = {"Scores dealt at random": chance, "Real scores": curve}
 show.figure(
-    figure,
+    show.plots.retention({name: {"likelihood ratio": c} for name, c in pair.items()}),
     caption="Retention plots for a meaningless score and for the real one.",
     alt="Two retention plots: one for scores dealt at random, and one for the real scores.",
     source=f"{live}, {len(test):,} test rows.",
 )
-show.say(
-    """
-    The lower-scoring half of the test texts holds {half:.0%} of the positives. The area between
-    the diagonal and the curve is {curve.area:.3f}, against {chance.area:.3f} for the random deal.
-    (Area above the diagonal counts as negative.)
-    """,
-    half=curve.found[len(test) // 2],
-    curve=curve,
-    chance=chance,
-)
 
 # %% [markdown]
+# If the leanings mean anything, a histogram of each class's scores will show the two drawn apart.
 # The histograms and the curve are two pictures of one thing. A threshold cuts the line of texts in
 # two, and the part to its left is one point on the curve. Here is the point for a threshold of
 # zero. In a browser you can drag the threshold: look for the place where the curve sags furthest,
 # and see what the accuracy does there.
 
-# %%
-passed = test.score <= 0
-point = passed.mean(), passed[test.positive].mean()
+# %% tags=["remove-input"]
+finite = test[np.isfinite(test.score)]
+middle = finite[finite.score.between(*finite.score.quantile([0.005, 0.995]))]
+names = {True: "positive texts", False: "negative texts"}
+classes, passed = middle.positive.map(names), test.score <= 0
 
 figure, (left, right) = show.panels(1, 2, height=2.9)
-classes = middle.positive.map({True: "positive texts", False: "negative texts"})
-sns.histplot(
-    middle, x="score", hue=classes.sort_values(ascending=False), **style, ax=left
-)
-sns.lineplot(x=curve.retained, y=curve.found, color="C2", errorbar=None, ax=right)
-left.axvline(0, color="black"), right.plot(*point, "ko")
+style = dict(hue_order=names.values(), bins=50, element="step", alpha=0.15)
+sns.histplot(x=middle.score, hue=classes, **style, ax=left)
+left.axvline(0, color="black")
+right.plot(curve.retained, curve.found, color="C2")
+right.plot(passed.mean(), passed[test.positive].mean(), "ko")
 show.label(left, x="Log likelihood ratio", y="Test texts")
 show.label(right, x="Fraction retained", y="Positives found")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="A threshold on the scores, and the point that it picks out on the retention curve.",
+    caption="""A threshold on the scores, and the point that it picks out on the retention curve.
+    Texts to its right are called positive. The most extreme scores are not drawn.""",
     alt="Two histograms cut by a vertical line, beside a retention curve with one point marked.",
     source=f"{live}, {len(test):,} test rows.",
     live=show.explorables.threshold(test.score, test.positive),
@@ -380,7 +319,8 @@ show.figure(
 #
 # Now for the reproduction. For each corpus we count on the training split and score the test split.
 # `runs.Training` describes a classifier and its training data, and `.on()` names its test split.
-# The results come from records, unless you have changed a parameter.
+# The results come from records, unless you have changed a parameter. Each holds a score and a
+# label for every test text, which is all that a retention plot needs.
 
 
 # %%
@@ -390,24 +330,15 @@ def evaluate(name):
 
 
 results = {corpus_label(c): r for c, r in store.each(evaluate, corpora).items()}
-
-# %% tags=["remove-input"]
-show.left_out(store.left_out)
-
-# %% [markdown]
-# Each result holds a score and a label for every test text, which is all that a retention plot
-# needs.
-
-# %%
 curves = {
     name: {"likelihood ratio": helpers.retention_curve(r.log_odds, r.positives)}
     for name, r in results.items()
 }
-figure = show.plots.retention(curves)
 
 # %% tags=["remove-input"]
+show.left_out(store.left_out)
 show.figure(
-    figure,
+    show.plots.retention(curves),
     caption="Retention plots on each test split: our version of the paper's Figure 2.",
     alt=f"A retention plot of the stop-word score for {show.listed(curves)}.",
     source=results,
@@ -419,84 +350,87 @@ show.figure(
 # That is also what "clearly" means in these chapters: the whole interval lies on one side of the
 # value that we compare with.
 
+
 # %%
-aucs = {c: stats.auc_test(r.log_odds, r.positives) for c, r in results.items()}
-leads = {c: stats.majority_test(r.labels, r.predictions) for c, r in results.items()}
-accuracy = pd.Series({c: r.accuracy for c, r in results.items()})
-majority = pd.Series({c: r.majority for c, r in results.items()})
-best = max(aucs, key=lambda name: aucs[name].effect)
-worst = (accuracy - majority).idxmin()
+def judge(result):
+    return {
+        "AUC": stats.auc_test(result.log_odds, result.positives),
+        "accuracy": result.accuracy,
+        "baseline": result.majority,
+        "lead": stats.majority_test(result.labels, result.predictions),
+    }
+
+
+judged = pd.DataFrame(map(judge, results.values()), index=list(results))
 
 # %% tags=["remove-input"]
 show.table(
-    pd.DataFrame(
-        {"AUC": aucs, "accuracy": accuracy, "baseline": majority, "lead": leads}
-    ),
+    judged,
     caption=f"""The likelihood ratio, with smoothing {smoothing:g}. Accuracy is in per cent, and its
     lead in points. With under 20 test texts in a class, the intervals are only rough.""",
     source=results,
     formats={"AUC": "plain", "accuracy": "points", "baseline": "points"},
 )
+row = judged.loc[(judged.accuracy - judged.baseline).idxmin()]
 show.finding(
-    all(auc.interval[0] > 0.5 for auc in aucs.values()),
-    """
-    Every AUC is clearly above 0.5, and the highest is {highest_AUC:.2f}, on {name}. Stop words
-    alone say something about the label.
-    """,
-    highest_AUC=aucs[best].effect,
-    name=best,
-)
-show.finding(
-    leads[worst].interval[1] < 0
-    and aucs[worst].interval[0] > 0.5
-    and majority[worst] > 0.55,
-    """
-    Yet on {name}, counting **clearly loses** to the majority baseline: it scores {accuracy:.1%}
-    against {baseline:.1%}, a gap of {gap} points. The ranking is better than chance, but the
-    classes are unequal, and with no prior the threshold of zero is in the wrong place. A comparison
-    with 50% would have hidden this.
-    """,
-    name=worst,
-    accuracy=accuracy[worst],
-    baseline=majority[worst],
-    gap=leads[worst],
+    row.lead.interval[1] < 0 and row.AUC.interval[0] > 0.5 and row.baseline > 0.55,
+    """On {row.name}, counting **clearly loses** to the majority baseline: it scores
+    {row.accuracy:.1%} against {row.baseline:.1%}, a gap of {row.lead} points. The ranking is better
+    than chance, but the classes are unequal, and with no prior the threshold of zero is in the
+    wrong place. A comparison with 50% would have hidden this.""",
+    otherwise="""Counting has its smallest lead over the majority baseline on {row.name}:
+    {row.lead} points, which is {row.lead:side}.""",
+    row=row,
 )
 
 # %% [markdown]
 # The paper's Table 2 gives the accuracy of the same classifier. Wherever we have the very corpus
-# that it used, we can subtract its figure from ours. On other test texts, agreement to the digit
-# would be luck.
+# that it used, we can subtract its figure from ours. That leaves out yelp-sample: on other test
+# texts, agreement to the digit would be luck.
 
 # %%
 table_2 = published("table_2")
-paper = table_2.loc["LR"].filter([papers_name(name) for name in results])
-both = pd.concat({"ours": 100 * accuracy, "paper": paper}, axis=1)
+columns = {"ours": 100 * judged.accuracy, "paper": table_2.loc["LR"]}
+both = pd.concat(columns, axis=1, join="inner")
 both["difference"] = both.ours - both.paper
 
 # %% tags=["remove-input"]
-if both.difference.notna().any():
-    show.table(
-        both,
-        caption="Accuracy (%), beside the paper's.",
-        source=[results, table_2.attrs["source"]],
-        formats={"difference": "+.2f"},
-    )
+show.table(
+    both,
+    caption="Accuracy (%), beside the paper's.",
+    source=[[results[name] for name in both.index], table_2.attrs["source"]],
+    formats={"difference": "+.2f"},
+)
+if len(both):
     show.finding(
         both.difference.abs().max() < 0.1,
-        "No difference exceeds {largest_difference:.2f} points, so these figures reproduce.",
-        largest_difference=both.difference.abs().max(),
-    )
-else:
-    show.say(
-        "None of this run's corpora is the paper's own, so there is nothing to compare."
+        "No difference exceeds {largest:.2f} points, so these figures reproduce.",
+        otherwise="Our accuracy differs from the paper's by up to {largest:.2f} points.",
+        largest=both.difference.abs().max(),
     )
 
 # %% [markdown]
 # ## Summary
-#
-# The likelihood ratio is naive Bayes on stop words, without a prior. It has one number for each
-# word, and we can read every one. A retention plot shows how well it ranks the texts, and the AUC
-# sums up the plot.
+
+# %% tags=["remove-input"]
+aucs = judged.AUC.map(lambda auc: auc.effect)
+clear = judged.AUC.map(lambda auc: auc.interval[0] > 0.5)
+show.finding(
+    clear.all(),
+    """**Stop words alone do say something about the label.** Every AUC is clearly above 0.5, and
+    the highest is {highest:.2f}, on {best}.""",
+    otherwise="""The stop words' AUC is clearly above 0.5 on {clear} of the corpora. The highest is
+    {highest:.2f}, on {best}.""",
+    highest=aucs.max(),
+    best=aucs.idxmax(),
+    clear=clear.sum(),
+)
+
+# %% [markdown]
+# To find out, we needed only to count. The likelihood ratio is naive Bayes on stop words, without a
+# prior. It has one number for each word, and we can read every one. A retention plot shows how well
+# it ranks the texts, and the AUC sums up the plot. A good ranking need not beat the majority
+# baseline, so report both.
 #
 # Be clear about what this kind of evidence can establish. It answers the first of three questions
 # that the book keeps apart: does the shortcut **exist** in the data? It does not say whether a
@@ -575,18 +509,16 @@ boolq = recorded.evaluate(runs.Training(corpus="boolq", smoothing=0).on())
 sizes = recorded.measure(split_sizes, corpus="boolq").table
 no, yes = sizes.rows[sizes.split == "train"]
 with_prior = ((boolq.scores + np.log(yes / no) > 0) == boolq.labels).mean()
+print(f"Accuracy with the prior: {with_prior:.1%}")
 
 # %% tags=["remove-input"]
 show.finding(
     boolq.accuracy < with_prior <= boolq.majority,
-    """
-    The prior takes the accuracy from {without_prior:.1%} to {with_prior:.1%}, which still does not
-    beat the baseline of {baseline:.1%}. An informative score need not, even with its prior: the
-    evidence has to be strong enough to overturn the commoner answer.
-    """,
-    without_prior=boolq.accuracy,
-    with_prior=with_prior,
-    baseline=boolq.majority,
+    """That is up from {boolq.accuracy:.1%}, but it still does not beat the baseline of
+    {boolq.majority:.1%}. An informative score need not, even with its prior: the evidence has to be
+    strong enough to overturn the commoner answer.""",
+    otherwise="Without the prior it is {boolq.accuracy:.1%}. The baseline is {boolq.majority:.1%}.",
+    boolq=boolq,
 )
 
 # %% [markdown]
@@ -614,11 +546,10 @@ def retention(scores, positives):
     return retained, found
 
 
-x, y = retention(test.score.round(), test.positive)
+rounded = test.score.round()
+x, y = retention(rounded, test.positive)
 rounded_area = 0.5 - np.trapezoid(y, x)
-assert np.isclose(
-    rounded_area, helpers.retention_curve(test.score.round(), test.positive).area
-)
+assert np.isclose(rounded_area, helpers.retention_curve(rounded, test.positive).area)
 print(f"{rounded_area:.4f} against {curve.area:.4f}")
 
 # %% [markdown]

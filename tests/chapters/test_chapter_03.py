@@ -1,6 +1,8 @@
+import math
 import re
 
 import pandas as pd
+import pytest
 
 
 def test_a_reader_without_yelp_sample_can_change_the_smoothing(rerun, own_file, small_mirror):
@@ -13,7 +15,7 @@ def test_a_reader_without_yelp_sample_can_change_the_smoothing(rerun, own_file, 
     assert "The rule is right on **100.0%**" in page.found
     assert "clearly loses" not in page.text
     assert "reproduce" not in page.text
-    assert "largest difference 42.50" in page.withheld[-1]
+    assert "differs from the paper's by up to 42.50 points" in page.withheld[-1]
 
 
 def test_an_informative_score_can_lose_to_the_baseline(rerun, tmp_path):
@@ -27,9 +29,12 @@ def test_an_informative_score_can_lose_to_the_baseline(rerun, tmp_path):
     pd.DataFrame(rows, columns=["text", "label", "split"]).to_csv(path, index=False)
     page = rerun("03", corpus=path, corpora=f"{path},yelp-sample")
 
-    assert "negative ratio 2.0" in page.withheld[0]
-    assert any("accuracy 60.0%; baseline 80.0%" in line for line in page.withheld)
-    assert "on skewed.csv, counting **clearly loses**" in page.found
+    lean = re.search(r"P Q lean but \S+ \S+ (\S+)", page.text)[1]
+    assert float(lean) == pytest.approx(math.log(0.5 / 1), abs=0.025)
+    assert "60.0% of the test texts, where the majority baseline is 80.0%" in page.withheld[0]
+    assert "clearly below zero" in page.withheld[0]
+    assert "On skewed.csv, counting **clearly loses**" in page.found
     assert "it scores 60.0% against 80.0%, a gap of −20.0" in page.found
     assert "skewed.csv 0.750" in page.text
-    assert "nothing to compare" in page.text
+    assert "ours paper" not in page.text
+    assert "reproduce" not in page.text
