@@ -53,38 +53,36 @@ import helpers
 from helpers import runs, show, stats
 from helpers.data.corpora import corpus_label
 from helpers.parameters import convert, settle, within
-from helpers.study import BERT_TINY, RIT_TINY
 from helpers.show import calculators
+from helpers.study import BERT_TINY, RIT_TINY
 from helpers.text.counting import count_words
 
 settle(globals())
 convert("alpha", alpha, Annotated[float, within(0.001, 0.2)])
 store = runs.Store(data_dir=data_dir)
-rng, simulated = np.random.default_rng(seed), f"Simulated now, with seed {seed}."
+rng = np.random.default_rng(seed)
 
 # %% [markdown]
 # ## One test for every stop word
 #
 # In {ref}`the chapter on the likelihood ratio <likelihood-ratio>` we saw stop words lean towards
 # one class or the other, and we warned that noise leans too. Now we can check. We load a corpus,
-# and call its last class positive.
+# and call its last class positive. For each word we shall ask whether the share of texts that
+# contain it differs between the classes. The test relies on the {term}`central limit theorem`, so
+# we keep only words that at least 30 texts contain and at least 30 lack.
 
 # %%
 reviews = store.corpus(corpus)
 train, test, positive = reviews.train, reviews.test, len(reviews.classes) - 1
 y_train, y_test = train.label.to_numpy() == positive, test.label.to_numpy() == positive
+
 stop_list = np.array(helpers.load_stop_words(stop_words))
-live = f"Computed now on {corpus_label(corpus)}: {len(train):,} training rows."
-
-# %% [markdown]
-# For each word we ask whether the share of texts that contain it differs between the classes. The
-# test relies on the {term}`central limit theorem`, so we keep only words that at least 30 texts
-# contain and at least 30 lack.
-
-# %%
 present = count_words(train.text, stop_list).toarray() > 0
 testable = np.minimum(present.sum(axis=0), (~present).sum(axis=0)) >= 30
 words, present = stop_list[testable], present[:, testable].astype(np.float32)
+print(f"We can test {len(words)} of the {len(stop_list)} stop words.")
+
+# %% tags=["remove-input"]
 if len(words) < 2 or min(y_train.sum(), (~y_train).sum(), len(test)) < 30:
     raise helpers.InputError(
         f"{corpus_label(corpus)} is too small for this chapter. It needs 30 training "
@@ -95,7 +93,8 @@ if len(words) < 2 or min(y_train.sum(), (~y_train).sum(), len(test)) < 30:
 # %% [markdown]
 # The positive and the negative texts are different texts, so this test is unpaired. It divides the
 # gap between the two shares by the spread that luck alone would give it. We run it on the true
-# labels, and then on labels that we have shuffled, where there can be nothing to find.
+# labels, and then on labels that we have shuffled, where there can be nothing to find. That gives
+# a p-value for every word, twice over.
 
 # %%
 share = pd.Series(present.mean(axis=0, dtype=float), index=words)
@@ -109,10 +108,9 @@ def word_tests(y):
 
 real, shuffled = word_tests(y_train), word_tests(rng.permutation(y_train))
 
-# %% [markdown]
-# That gives a p-value for every word, twice over. Here is how they are spread.
-
-# %%
+# %% tags=["remove-input"]
+live = f"Computed now on {corpus_label(corpus)}: {len(train):,} training rows."
+simulated = f"Simulated now, with seed {seed}."
 pvalues = pd.DataFrame({"True labels": real.p, "Shuffled labels": shuffled.p})
 found, flukes = (pvalues <= alpha).sum()
 
@@ -121,29 +119,20 @@ for axes, labels in zip(row, pvalues, strict=True):
     sns.histplot(pvalues[labels], bins=20, binrange=(0, 1), ax=axes)
     axes.axhline(len(words) / 20, color="black", ls="--", label="expected of noise")
     show.label(axes, x="p-value", y="Stop words", title=labels)
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="The stop words' p-values. Noise spreads them evenly, so some may land near zero.",
+    caption=f"""With the true labels, {found} of {len(words)} words are significant at level
+    {alpha:g}. Noise spreads p-values evenly, so about {len(words) * alpha:.1f} pass by luck.""",
     alt=f"Histograms of p-values: {found} pass with true labels, and {flukes} with shuffled ones.",
     source=[live, simulated],
 )
-show.say(
-    """With the true labels, {found} of {m} words are significant at level {alpha:g}. With
-    meaningless labels we should expect {expected:.1f} to pass.""",
-    found=found,
-    m=len(words),
-    alpha=alpha,
-    expected=len(words) * alpha,
-)
 show.finding(
     flukes > 1,
-    """This shuffle gave us **{false_alarms}** discoveries. The most convincing is “{word}”, with
-    {best:p}. You could write a paragraph about why.""",
-    false_alarms=flukes,
-    word=shuffled.p.idxmin(),
-    best=shuffled.p.min(),
+    """The meaningless labels gave us **{flukes}** discoveries. The most convincing is
+    “{best.name}”, with {best.p:p}. You could write a paragraph about why.""",
+    otherwise="With the meaningless labels, {flukes} of the words passed.",
+    flukes=flukes,
+    best=shuffled.loc[shuffled.p.idxmin()],
 )
 
 # %% [markdown]
@@ -163,7 +152,8 @@ show.finding(
 #   $k \alpha / m$, and pass the first $k$. This needs tests that are independent or positively
 #   related.
 #
-# One shuffle is an anecdote, so we try each remedy on 400.
+# One shuffle is an anecdote, so we try each remedy on 400. We want to know what it keeps on the
+# true labels, and how often noise gets past it.
 
 
 # %%
@@ -173,41 +163,25 @@ def passes(p):
     return (pd.DataFrame({"No correction": p, **adjusted}) <= alpha).sum()
 
 
-kept = passes(real.p)
 noise = pd.DataFrame(passes(word_tests(rng.permutation(y_train)).p) for _ in range(400))
-
-# %% [markdown]
-# We want to know what each remedy keeps on the true labels, and how often noise gets past it.
-
-# %%
-alarms = (noise > 0).mean()
-error = 2 * np.sqrt(alpha * (1 - alpha) / len(noise))  # of a share near alpha
-remedies = pd.DataFrame(
-    {"true labels": kept, "shuffled": noise.mean(), "any false alarm": alarms}
-)
+remedies = pd.DataFrame({"true labels": passes(real.p), "shuffled": noise.mean()})
+remedies["any false alarm"] = (noise > 0).mean()
 
 # %% tags=["remove-input"]
+error = 200 * np.sqrt(alpha * (1 - alpha) / len(noise))
 show.table(
     remedies,
     caption=f"""How many of {len(words)} words pass at level {alpha:g}, with true labels and on
-    average with shuffled ones, and the share of the shuffles in which any does.""",
+    average with shuffled ones, and the share of the shuffles in which any does. A share near the
+    level may be off by {error:.1f} points of simulation noise.""",
     source=[live, simulated],
     formats={"shuffled": ".2f", "any false alarm": ".1%"},
 )
-show.say(
-    """Uncorrected, {alarms[No correction]:.0%} of the shuffles yield a discovery. With Holm's
-    method, {alarms[Holm]:.1%} do, give or take {error:points} points of simulation noise.""",
-    alarms=alarms,
-    error=error,
-)
-show.finding(
-    kept["Holm"] > 0,
-    """On the true labels Holm's method keeps {survivors} of the words, so the stop words' link
-    with the label is no accident of testing.""",
-    survivors=kept["Holm"],
-)
 
 # %% [markdown]
+# The last column is the risk that we set out to control, and the first shows how many discoveries
+# that costs. A word that survives a correction is unlikely to be an accident of testing.
+#
 # Use Holm's method when each claim must stand by itself, and Benjamini and Hochberg's when you are
 # screening for leads. Either way, $m$ counts every test that you ran, including those that you
 # would rather forget.
@@ -224,17 +198,19 @@ show.finding(
 
 # %%
 better = np.array([100, 40, 0])
-labs = pd.DataFrame({"really better": better})
-labs["better, and passed"] = true_passes = 0.8 * better
-labs["no better, and passed"] = false_passes = 0.05 * (1000 - better)
-labs["passes that are real (%)"] = worth = (
-    100 * true_passes / (true_passes + false_passes)
-)
-assert np.allclose(worth, 100 * stats.chance_better(better / 1000))
+true_passes, false_passes = 0.8 * better, 0.05 * (1000 - better)
+worth = true_passes / (true_passes + false_passes)
+assert np.allclose(worth, stats.chance_better(better / 1000))
 
 # %% tags=["remove-input"]
+labs = {
+    "really better": better,
+    "better, and passed": true_passes,
+    "no better, and passed": false_passes,
+    "passes that are real (%)": 100 * worth,
+}
 show.table(
-    labs,
+    pd.DataFrame(labs),
     caption="Expected counts among 1,000 systems, at a level of 5% and a power of 80%.",
     source="Computed now, for the three cases in Emerson's lecture.",
     formats=".0f",
@@ -243,7 +219,8 @@ show.table(
 # %% [markdown]
 # The test is the same in every row, and every pass comes with the same "p < 0.05". In the last row,
 # every one of them is false. If that feels like a trick of the arithmetic, let chance run the
-# laboratories.
+# laboratories. We draw each as a dot, beside what the arithmetic expects of its test and of a much
+# weaker one.
 
 
 # %%
@@ -256,21 +233,15 @@ def laboratory(base_rate, systems=1000):
 rates = rng.uniform(0, 0.5, 150)
 outcomes = np.array([laboratory(rate) for rate in rates])
 
-# %% [markdown]
-# We draw each laboratory as a dot, beside what the arithmetic expects of its test and of a much
-# weaker one.
-
-# %%
+# %% tags=["remove-input"]
 grid = np.linspace(0, 0.5, 200)
 expected = {f"power {p:.0%}": stats.chance_better(grid, power=p) for p in (0.8, 0.2)}
 
 figure, axes = show.panels()
 axes.plot(100 * rates, 100 * outcomes, ".", color="darkgrey", label="simulated")
 sns.lineplot(100 * pd.DataFrame(expected, index=100 * grid), ax=axes)
-axes.plot(better / 10, worth, "D", color="black", label="the three cases")
+axes.plot(better / 10, 100 * worth, "D", color="black", label="the three cases")
 show.label(axes, x="Base rate (%)", y="Passes that are real (%)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="What a pass at the 5% level is worth. It is worth least when good ideas are rare and "
@@ -306,65 +277,37 @@ calculators.base_rate(alpha=alpha)
 # after more and more tosses.
 
 # %%
-tosses = np.array([10_000, 1_000_000, 10_000_000])
-coin = 2 * binom.cdf(np.round(0.499 * tosses), tosses, 0.5)
-
-# %% tags=["remove-input"]
-show.say(
-    """Ten thousand tosses give {p[0]:p}, a million give {p[1]:p}, and ten million give {p[2]:p}.
-    The share of heads is the same throughout.""",
-    p=coin,
-)
+for tosses in (10_000, 1_000_000, 10_000_000):
+    p = 2 * binom.cdf(round(0.499 * tosses), tosses, 0.5)
+    print(f"{tosses:>10,} tosses: {stats.format_pvalue(p)}")
 
 # %% [markdown]
-# A p-value mixes two things, the {term}`effect size` and the amount of evidence, and you cannot
-# recover either from the mixture. We can look for the same thing in our stop words. Which is the
-# smallest gap that survives Holm's correction, and which is the largest that does not?
+# The share of heads is the same throughout. A p-value mixes two things, the {term}`effect size` and
+# the amount of evidence, and you cannot recover either from the mixture. We can look for the same
+# thing in our stop words. Which is the smallest gap that survives Holm's correction, and which is
+# the largest that does not?
 
 # %%
-size, survives = 100 * real.gap.abs(), stats.adjust_pvalues(real.p) <= alpha
-whole = np.char.str_len(words) > 2  # pass over fragments such as “d”
-small, large = size[survives & whole].nsmallest(1), size[~survives].nlargest(1)
-named = pd.DataFrame({"gap": pd.concat([small, large])}).assign(share=share, p=real.p)
-
-# %% [markdown]
-# We plot each word's evidence against its gap, and name those two.
-
-# %%
-strength = -np.log10(real.p.clip(lower=1e-300))
-kind = np.where(survives, "survives correction", "does not survive")
-
-figure, axes = show.panels()
-sns.scatterplot(x=size, y=strength, hue=kind, style=kind, ax=axes)
-for word in named.index:
-    spot, line = (size[word], strength[word]), dict(arrowstyle="-", color="grey")
-    axes.annotate(word, spot, (-20, 45), textcoords="offset points", arrowprops=line)
-axes.set_yscale("symlog", linthresh=1)
-axes.set_ylim(0, 2 * strength.max() + 1)
-axes.yaxis.set_major_formatter("{x:g}")
-show.label(axes, x="Gap between the classes (points)", y="Evidence: −log₁₀ p")
+gaps = real.assign(gap=real.gap.abs(), share=share)
+gaps["survives"] = stats.adjust_pvalues(real.p) <= alpha
+whole = gaps.index.str.len() > 2  # pass over fragments such as “d”
+smallest = gaps[gaps.survives & whole].nsmallest(1, "gap")
+largest = gaps[~gaps.survives].nlargest(1, "gap")
 
 # %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="""Each mark is a stop word. Its gap is between the two classes' shares of texts that
-    contain it. A height of 1 is p = 0.1, and a height of 10 is one in ten billion.""",
-    alt="A scatter plot of the strength of the evidence against the size of the effect.",
+show.table(
+    pd.concat([smallest, largest]),
+    caption="""The gap between the classes (points), its uncorrected p-value, and the share of all
+    the texts that contain the word.""",
     source=live,
+    formats={"gap": "points", "p": "p", "share": ".1%"},
 )
-if len(named) == 2:
-    show.finding(
-        named.gap.iloc[0] < named.gap.iloc[1],
-        """After correction, “{survivor.name}” is significant with a gap of {survivor.gap:.1f}
-        points, and “{other.name}” is not, with a gap of {other.gap:.1f} (uncorrected,
-        {other.p:p}). The first is in {survivor.share:.1%} of the texts and the second in
-        {other.share:.1%}, and a share is noisier the nearer it is to one half.""",
-        survivor=named.iloc[0],
-        other=named.iloc[1],
-    )
 
 # %% [markdown]
-# So ask two questions of any result. Could it be luck? And if it is not, would anyone care? An
+# A share is noisier the nearer it is to one half. So a rare word can be significant with a smaller
+# gap than a common word that is not.
+#
+# Ask two questions of any result. Could it be luck? And if it is not, would anyone care? An
 # interval answers both, and a p-value only the first. For two systems, the plain difference in
 # accuracy is usually the clearest measure of size. `stats.effect_sizes` gives others, such as the
 # share of the errors that were removed.
@@ -379,15 +322,16 @@ if len(named) == 2:
 
 # %%
 results = store.results([BERT_TINY, RIT_TINY], "imdb", ["rt", "imdb"], seeds=[1])
-right = runs.by_seed(results, "standard")
-designs = {}
-for name in ("rt", "imdb"):
-    apart = right["BERT-tiny", name] != right["RIT-tiny", name]
-    designs[name] = dict(n=apart.size, disagreement=apart.mean(), alpha=alpha)
+right = runs.by_example(results).set_index(["system", "test_set", "example"]).score
+apart = right[BERT_TINY.name] != right[RIT_TINY.name]
+test_sets = apart.groupby("test_set", sort=False).agg(n="size", disagreement="mean")
+designs = test_sets.assign(alpha=alpha).to_dict("index")
+test_sets.rename_axis(None).round(3)
 
 # %% [markdown]
 # As in the last chapter, we can simulate many experiments with a known difference and count the
-# passes.
+# passes. `stats.paired_power` gets the same answer exactly, by adding up the probability of every
+# outcome that passes. We draw it as a line, and the simulation as dots.
 
 
 # %%
@@ -398,23 +342,21 @@ def studies(difference, n, disagreement, alpha, times=20_000):
     return (won - lost) / n, p <= alpha
 
 
-# %% [markdown]
-# `stats.paired_power` gets the same answer exactly, by adding up the probability of every outcome
-# that passes. We draw it as a line, and the simulation as dots.
+differences = np.arange(0.005, 0.07, 0.01)
+counted = {
+    name: [studies(d, **design, times=2000)[1].mean() for d in differences]
+    for name, design in designs.items()
+}
 
-# %%
-grid, spots = np.linspace(0, 0.07, 71), np.arange(0.005, 0.07, 0.01)
+# %% tags=["remove-input"]
+grid = np.linspace(0, 0.07, 71)
 figure, axes = show.panels()
 for (name, design), dashes in zip(designs.items(), ["-", "--"], strict=True):
     exact = [100 * stats.paired_power(difference=d, **design) for d in grid]
-    counted = [100 * studies(d, **design, times=2000)[1].mean() for d in spots]
-    label = f"{name}: {design['n']:,} examples, {design['disagreement']:.0%} disagree"
-    sns.lineplot(x=100 * grid, y=exact, ls=dashes, label=label, ax=axes)
-    sns.scatterplot(x=100 * spots, y=counted, ax=axes)
+    axes.plot(100 * grid, exact, dashes, label=f"{name}: {design['n']:,} examples")
+    axes.scatter(100 * differences, 100 * np.array(counted[name]), s=20)
 axes.axhline(80, color="grey", ls=":")
 show.label(axes, x="True difference in accuracy (points)", y="Power (%)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption=f"Power at level {alpha:g} on two of the paper's test sets. The dotted line marks the "
@@ -424,25 +366,19 @@ show.figure(
 )
 
 # %% [markdown]
-# Two more functions turn the question round. How small a difference can a test set find, and how
-# many examples does a given difference need?
+# Two more functions turn the question round. How small a difference can a test set find, four times
+# in five? And take a true gain of one point, which many a paper would be glad of. How often does it
+# pass on rt, and how many examples would give it a power of 80%?
 
 # %%
-rt = designs["rt"]
-least = {name: stats.detectable_difference(**one) for name, one in designs.items()}
-one_point = stats.paired_power(difference=0.01, **rt)
-needed = stats.required_size(0.01, disagreement=rt["disagreement"], alpha=alpha)
+for name, design in designs.items():
+    print(f"{name} can find {100 * stats.detectable_difference(**design):.1f} points.")
 
-# %% tags=["remove-input"]
-show.say(
-    """To be found four times in five, a difference must be **{least[imdb]:points} points** on imdb,
-    and **{least[rt]:points} points** on rt. A true gain of one point, which many a paper would be
-    glad of, passes on rt {power:.0%} of the time. To give it a power of 80% would take about
-    {needed:,} examples.""",
-    least=least,
-    power=one_point,
-    needed=round(needed, -2),
-)
+rt = designs["rt"]
+power = stats.paired_power(difference=0.01, **rt)
+needed = stats.required_size(0.01, disagreement=rt["disagreement"], alpha=alpha)
+print(f"On rt, one point has a power of {power:.0%}.")
+print(f"It would take about {round(needed, -2):,} examples.")
 
 # %% [markdown]
 # The trouble is not peculiar to rt. {cite:t}`card2020` found that the small test sets of several
@@ -472,14 +408,11 @@ calculators.power(n=rt["n"], alpha=alpha)
 # and publish only the significant wins.
 
 # %%
-gains, significant = studies(0.01, **designs["rt"])
+gains, significant = studies(0.01, **rt)
 in_print = significant & (gains > 0)
 printed = gains[in_print]
 
-# %% [markdown]
-# We draw every study, and colour the ones that a reader gets to see.
-
-# %%
+# %% tags=["remove-input"]
 fates = ["left in a drawer", "published"]
 fate = pd.Categorical(np.where(in_print, fates[1], fates[0]), fates)
 bars = 100 * np.arange(gains.min() - 0.5 / rt["n"], gains.max() + 0.003, 2 / rt["n"])
@@ -489,8 +422,6 @@ sns.histplot(x=100 * gains, hue=fate, bins=bars, multiple="stack", lw=0, ax=axes
 axes.axvline(1, color="black", label="true gain")
 axes.axvline(100 * printed.mean(), color="black", ls="--", label="mean in print")
 show.label(axes, x="Measured gain (points)", y="Studies")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="Every study is honest and unbiased. The selection is not.",
@@ -499,14 +430,16 @@ show.figure(
 )
 show.finding(
     printed.min() > 0.01,
-    """Over all the studies the mean gain is {everyone:points} points. The {published:.1%} that
-    reach print report **{in_print:points} points** on average, and the most modest of them claims
-    {smallest:points}. On a test set this small, an accurate estimate is not significant, so only
+    """Over all the studies the mean gain is {everyone:points} points. The {share:.1%} that reach
+    print report **{mean:points} points** on average, and the most modest of them claims
+    {least:points}. On a test set this small, an accurate estimate is not significant, so only
     an exaggerated one can be published.""",
+    otherwise="""The mean gain is {everyone:points} points over all the studies, and {mean:points}
+    over the {share:.1%} that reach print.""",
     everyone=gains.mean(),
-    published=in_print.mean(),
-    in_print=printed.mean(),
-    smallest=printed.min(),
+    share=in_print.mean(),
+    mean=printed.mean(),
+    least=printed.min(),
 )
 
 # %% [markdown]
@@ -518,21 +451,14 @@ show.finding(
 # are small, where many relationships are tried with little reason, where the analysis is flexible,
 # and where many teams are chasing significance. Each of those moves a term of equation
 # {eq}`chance-better`. The first lowers the power, and the second the base rate. The last two give
-# every idea several chances to pass. Let us give each idea $k$ independent tries, and hear only of
-# the best.
+# every idea several chances to pass. Say that one idea in ten is good, and that a single try has a
+# power of 50%. We give each idea several independent tries, and hear only of the best.
 
 # %%
-tries = np.array([1, 3, 10])
-level, power = 1 - (1 - alpha) ** tries, 1 - (1 - 0.5) ** tries
-believable = stats.chance_better(0.1, power=power, alpha=level)
-
-# %% tags=["remove-input"]
-show.say(
-    """If one idea in ten is good and a single try has a power of 50%, a finding is true
-    {worth[0]:.0%} of the time. With three tries that becomes {worth[1]:.0%}, and with ten,
-    {worth[2]:.0%}.""",
-    worth=believable,
-)
+for tries in (1, 3, 10):
+    level, power = 1 - (1 - alpha) ** tries, 1 - (1 - 0.5) ** tries
+    true = stats.chance_better(0.1, power=power, alpha=level)
+    print(f"Best of {tries:>2}: a finding is true {true:.0%} of the time.")
 
 # %% [markdown]
 # Nobody knows the real base rate of NLP, so this is an argument and not a measurement. But it needs
@@ -561,34 +487,29 @@ benchmark = rng.permutation(len(test)) < min(1000, len(test) // 2)
 
 def accuracy(scores):
     right = (scores > 0) == y_test
-    return right[benchmark].mean(), right[~benchmark].mean()
+    return {"benchmark": right[benchmark].mean(), "reserve": right[~benchmark].mean()}
 
+
+pd.DataFrame([accuracy(scores)], index=["accuracy at the start"]).round(3)
 
 # %% [markdown]
-# The reserve plays no part in any decision. We only watch it.
+# The reserve plays no part in any decision. We only watch it, while 2,000 papers are submitted.
 
 # %%
 history = [accuracy(scores)]
 for _ in range(2000):
     proposal = scores + counts @ rng.normal(0, 0.01, len(stop_list))
-    if accuracy(proposal)[0] > history[-1][0]:
+    if accuracy(proposal)["benchmark"] > history[-1]["benchmark"]:
         scores = proposal
     history.append(accuracy(scores))
 
-# %% [markdown]
-# Here is the field's progress, as its papers report it and as the reserve sees it.
-
-# %%
-progress = pd.DataFrame(history, columns=["reused benchmark", "untouched reserve"])
-progress -= progress.iloc[0]
+# %% tags=["remove-input"]
+progress = pd.DataFrame(history) - pd.Series(history[0])
 claimed, actual = progress.iloc[-1]
-records = progress["reused benchmark"].nunique() - 1
 
 figure, axes = show.panels(height=3.1)
 sns.lineplot(100 * progress, drawstyle="steps-post", ax=axes)
 show.label(axes, x="Papers submitted", y="Change in accuracy (points)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption=f"""The state of the art, when every idea is random and only the winners are kept. The
@@ -598,21 +519,36 @@ show.figure(
 )
 show.finding(
     claimed > max(actual, 0) + 0.005,
-    """The best score was beaten {records:,} times, and moved by **{benchmark:+points} points**. On
-    the reserve, the same models moved by **{reserve:+points}**. No model was trained on the
-    benchmark. Choosing by it was enough.""",
-    records=records,
-    benchmark=claimed,
-    reserve=actual,
+    """The benchmark's best score rose by **{claimed:points} points**. On the reserve, the same
+    models moved by **{actual:+points}**. No model was trained on the benchmark. Choosing by it was
+    enough.""",
+    otherwise="The benchmark moved by {claimed:+points} points, the reserve by {actual:+points}.",
+    claimed=claimed,
+    actual=actual,
 )
 
 # %% [markdown]
 # A reused benchmark can only go up, whatever the truth does. So tune on a validation split, and now
 # and then collect a test set that nobody has seen.
+#
+# ## Summary
+
+# %% tags=["remove-input"]
+alarms = remedies["any false alarm"]
+show.finding(
+    alarms["No correction"] > max(0.5, 2 * alarms["Holm"]),
+    """**A significant result may be worth very little.** Pure noise gave us a discovery in
+    {alarms[No correction]:.0%} of our shuffles, and Holm's correction cut that to
+    {alarms[Holm]:.1%}. Even one honest test at the 5% level, with a power of 80%, makes a pass only
+    {worth:.0%} likely to be real if one idea in ten is good.""",
+    otherwise="""Pure noise gave a discovery in {alarms[No correction]:.1%} of our shuffles, and in
+    {alarms[Holm]:.1%} with Holm's correction. If one idea in ten is good, a pass at the 5% level
+    with a power of 80% is {worth:.0%} likely to be real.""",
+    alarms=alarms,
+    worth=worth[0],
+)
 
 # %% [markdown]
-# ## Summary
-#
 # A small p-value is the start of an argument. Before you believe a gain, ask how many tests were
 # run, how likely the idea was beforehand, whether the test set was large enough to find a gain of a
 # plausible size, and whether you would have heard of a failure. Then look at the size of the gain,
@@ -682,15 +618,14 @@ show.finding(
 large_gains, large_significant = studies(0.01, **designs["imdb"])
 large_in_print = large_significant & (large_gains > 0)
 reported = large_gains[large_in_print].mean()
+print(f"Published: {large_in_print.mean():.0%}. Gain: {100 * reported:.1f} points.")
 
 # %% tags=["remove-input"]
 show.finding(
     large_in_print.mean() > 0.5 and reported < 0.011,
-    """Hardly any. Now {published:.0%} of the studies are published, and they report
-    {on_imdb:points} points on average, against {on_rt:points} with rt's size. A filter that lets
-    most results through cannot distort them much. Power is the cure for the curse.""",
-    published=large_in_print.mean(),
-    on_imdb=reported,
+    """Hardly any of the curse is left: with rt's size the gain in print was {on_rt:points}. A
+    filter that lets most results through cannot distort them much. Power is the cure.""",
+    otherwise="With rt's size, the published studies reported {on_rt:points} points.",
     on_rt=printed.mean(),
 )
 
