@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(addprefix --find-links=,$(PIP_FIND_LINKS))
 
-.PHONY: book test setup lint format bench
+.PHONY: book test test-full setup lint format bench
 
 # `make book PYTHON=python3.13` starts afresh if .venv was made by another interpreter.
 ifdef PYTHON
@@ -15,7 +15,11 @@ book: setup
 	$(BIN)/stopword-bias book
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 2 -m "not slow"
+
+# Also builds the book, opens each page in a browser, re-runs the handouts, and simulates.
+test-full: test
+	$(BIN)/pytest -n 2 --dist loadgroup -m slow
 
 setup: .venv/.installed
 

@@ -58,58 +58,41 @@ show.figure(
 # ## What we find
 
 # %% mystnb={"code_prompt_hide": "Hide the code", "code_prompt_show": "Show the code"} tags=["hide-input"]
-import numpy as np
-
-from helpers import stats
+import helpers
 from helpers.bias import choices
+from helpers.study import COUNTING, RIT_TINY, ZERO_PUSH, get_study, subjects
 from helpers.study.measurements import tasks
-from helpers.study import COUNTING, RIT_TINY, ZERO_PUSH, get_study
-from helpers.study.subjects import Survey
 
 plan = get_study(study)
 
-# Does it exist? Compare each classifier of stop words with the commonest answer.
 counted = store.results([COUNTING.variant(COUNTING.name, smoothing=0)], corpora)
-on_ssw = dict(views=["ssw"], trained_on="ssw", required=False)
-neural = store.results([plan.pretrained], corpora, **on_ssw)
-labels = {row.domain: row.scores.labels for row in counted.itertuples()}
-commonest = {c: gold == np.bincount(gold).argmax() for c, gold in labels.items()}
-leads = {
-    (COUNTING.name, row.domain): stats.seed_test(
-        row.scores.correct, commonest[row.domain]
-    )
-    for row in counted.itertuples()
-}
-wins = [c for (_, c), lead in leads.items() if lead.interval[0] > 0]
-losses = [c for (_, c), lead in leads.items() if lead.interval[1] < 0]
+neural = store.results(
+    [plan.pretrained], corpora, views=["ssw"], trained_on="ssw", required=False
+)
+right = pd.concat([runs.by_example(neural, "ssw"), runs.by_example(counted)])
+commonest = right.groupby("test_set").gold.transform(lambda gold: gold.mode()[0])
+right["score"] -= right.gold == commonest
+leads = helpers.compare(right, against=0).effects
+wins = [c for c, lead in leads[COUNTING.name].items() if lead.interval[0] > 0]
+losses = [c for c, lead in leads[COUNTING.name].items() if lead.interval[1] < 0]
 best = counted.loc[counted.accuracy.idxmax()]
-shuffled = runs.by_seed(neural, "ssw").items()
-leads = {key: stats.seed_test(v, commonest[key[1]]) for key, v in shuffled} | leads
 
-# Do models use it? Change the stop words, and nothing else.
 systems, domains = [*plan.pair, plan.control], ["imdb", "rt", "twitter"]
 pushed = store.results(systems, "imdb", domains, ["push"], required=False)
-pushes = {key: stats.seed_test(v, 0) for key, v in runs.by_seed(pushed, "push").items()}
-abroad = pushes.get((plan.random.name, "twitter"))
+pushes = helpers.compare(runs.by_example(pushed, "push"), against=0).effects
+abroad = pushes.to_dict().get((plan.random.name, "twitter"))
 
-# And models that somebody else trained? Prompts stand where seeds did.
-asked = Survey(store).scores().query("view == 'push'")
-ways = asked.pivot(index=["system", "prompt", "text"], columns="way", values="p")
-shifts = (ways.up - ways.down).groupby("system")
-strangers = [stats.seed_test(one.unstack().squeeze(), 0) for _, one in shifts]
-corrected = stats.adjust_pvalues([one.pvalue for one in strangers])
-moving = [one.effect for one, p in zip(strangers, corrected, strict=True) if p < 0.05]
+asked = subjects.by_example(subjects.Survey(store).scores(), "push")
+strangers = helpers.compare(asked, against=0).comparisons
+moving = list(strangers.difference[strangers.corrected < 0.05])
 
-# Does it do harm? Cancel the push, and compare each run with itself.
 cured = store.results([ZERO_PUSH], "imdb", ["twitter"])
 plain = store.results([RIT_TINY], "imdb", ["imdb", "twitter"], seeds=list(cured.seed))
-right = runs.by_seed(plain, "standard") | runs.by_seed(cured, "standard")
-lost = right["RIT-tiny", "imdb"].mean() - right["RIT-tiny", "twitter"].mean()
-gain = stats.seed_test(
-    1.0 * right["zero push", "twitter"] - right["RIT-tiny", "twitter"], 0
-)
+accuracy = plain.groupby("domain").accuracy.mean()
+lost = accuracy["imdb"] - accuracy["twitter"]
+both = runs.by_example(pd.concat([cured, plain]))
+gain = helpers.compare(both, against=RIT_TINY.name, paired_runs=True).effects.item()
 
-# Is it only in text classification? Keep the stop words of one part of the input.
 elsewhere = {}
 for corpus in ["snli", "cosmosqa"]:
     record = store.measure(tasks.probe_scores, corpus=corpus, source_corpus=corpus)
@@ -120,8 +103,8 @@ for corpus in ["snli", "cosmosqa"]:
     )
 
 figure, (exists, used) = show.panels(1, 2, height=3.9)
-show.plots.estimates(exists, leads)
-show.plots.estimates(used, pushes)
+show.plots.estimates(exists, leads.to_dict())
+show.plots.estimates(used, pushes.to_dict())
 show.label(
     exists, x="Accuracy above the baseline (points)", title="Does the shortcut exist?"
 )
@@ -134,6 +117,7 @@ show.finding(
     """**The shortcut is real.** Simply counting stop words beats the commonest answer on {wins},
     and reaches {best_accuracy:.0%} on {best}. On {losses} it clearly loses, which is why a score
     must be read beside its baseline.""",
+    otherwise="Counting stop words clearly beats the commonest answer on: {wins}.",
     wins=wins,
     losses=losses,
     best=best.domain,
@@ -146,6 +130,8 @@ if abroad:
         probability of “positive” moves by {push:points} points. Of {tried} public classifiers and
         prompted language models, {moved} move too, by {least:points} to {most:points} points on
         small samples.""",
+        otherwise="""Changing only the stop words of a tweet moves the RIT by {push:points} points.
+        Of {tried} public models, {moved} clearly move.""",
         push=abroad.effect,
         tried=len(strangers),
         moved=len(moving),

@@ -12,7 +12,9 @@
 #
 # Every transformer result in the book comes from one of the runs on this page. It lists how each
 # was trained, on what machine, and what is still missing. The corpus yelp-sample is a small
-# stand-in for the paper's yelp.
+# stand-in for the paper's yelp. A RIT has the shape of its pretrained twin and random weights:
+# RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The control, the product of experts and
+# reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`.
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
@@ -29,7 +31,7 @@ from helpers.data.published import published
 from helpers.parameters import settle
 from helpers.runs.grid import describe, is_done
 from helpers.study import STUDIES
-from helpers.show.provenance import model_name
+from helpers.study.systems import name_of
 
 settle(globals())
 store = runs.Store(data_dir=data_dir)
@@ -57,16 +59,11 @@ def machine(hardware):
 
 listing = pd.DataFrame(
     {
-        "model": model_name(m["spec"]),
+        "model": name_of(m["spec"]),
         "corpus": "your file"
         if m["spec"]["corpus"].startswith("file:")
         else m["spec"]["corpus"],
-        "input": ", ".join(
-            [m["spec"]["view"]]
-            + ["balanced"] * m["spec"]["balanced"]
-            + [str(m["spec"]["mitigation"]).replace("_", " ")]
-            * bool(m["spec"]["mitigation"])
-        ),
+        "input": m["spec"]["view"] + ", balanced" * m["spec"]["balanced"],
         "seed": m["spec"]["seed"],
         "rows": m["n"],
         "recipe": recipe(m["spec"]),
@@ -106,7 +103,7 @@ show.table(
     wrap=True,
 )
 for model, part in listing.groupby("model"):
-    show.say("**{model}**", model=model[0].upper() + model[1:])
+    show.say("**{model}**", model=model)
     grouped = part.groupby(["corpus", "input", "rows", "recipe"], as_index=False)
     show.table(
         grouped.agg(

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make lint test book
+      - run: make lint test-full book
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

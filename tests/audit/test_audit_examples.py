@@ -16,7 +16,7 @@ from helpers.bias import choices
 from helpers.publish.report import render_report
 
 PLACES = list("abcd")
-TRIALS = int(os.environ.get("AUDIT_TRIALS", 3))
+TRIALS = int(os.environ.get("AUDIT_TRIALS", 40))
 
 
 @pytest.fixture(scope="module")
@@ -146,6 +146,7 @@ def test_balanced_copa_is_clean_and_arct_is_not(mirror):
     assert word.productivity > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["questions", "ragged", "pairs"])
 def test_shuffled_answers_raise_few_alarms(texts, kind):
     alarms = 0

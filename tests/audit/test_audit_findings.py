@@ -15,7 +15,7 @@ from helpers.audit.draw import draw
 from helpers.audit.probes import Column
 from helpers.data.files import read_labelled
 
-TRIALS = int(os.environ.get("AUDIT_TRIALS", 0))  # for a longer run of the simulation
+TRIALS = int(os.environ.get("AUDIT_TRIALS", 40))  # a rate of 30% passes one time in 100
 
 
 def smallest_pvalue(report):
@@ -23,20 +23,19 @@ def smallest_pvalue(report):
     return min(test["pvalue"] for test in tests)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.5, 0.1])
-@pytest.mark.parametrize(
-    ("rows", "copied", "trials"), [(300, 0, 20), (2000, 0, 8), (1000, 100, 10)]
-)
-def test_shuffled_labels_raise_few_false_alarms(reviews, rows, copied, trials, share):
-    trials, alarms = TRIALS or trials, 0
-    for seed in range(trials):
+@pytest.mark.parametrize(("rows", "copied"), [(300, 0), (2000, 0), (1000, 100)])
+def test_shuffled_labels_raise_few_false_alarms(reviews, rows, copied, share):
+    alarms = 0
+    for seed in range(TRIALS):
         labels = np.random.default_rng(seed).permutation(np.arange(rows) < share * rows)
         data = reviews.sample(rows, random_state=seed).assign(label=labels)
         some = data.head(copied)
         data = pd.concat([data, *(some.assign(text=some.text + f" {n}") for n in range(5))])
         alarms += smallest_pvalue(audit_data(data, seed=seed).to_dict()) < 0.05
-    print(f"{rows} rows, {copied} copied, share {share}: {alarms} of {trials}")
-    assert alarms <= binom.ppf(0.975, trials, 0.05)
+    print(f"{rows} rows, {copied} copied, share {share}: {alarms} of {TRIALS}")
+    assert alarms <= binom.ppf(0.975, TRIALS, 0.05)
 
 
 @pytest.mark.parametrize(("corpus", "rows"), [("starter", 1000), ("starter-rt", 400)])

@@ -117,10 +117,10 @@ def test_every_row_that_is_left_out_is_named(noise, tmp_path):
 
 def test_no_removal_uncovers_a_formula(noise):
     rows = noise.head(60).copy()
-    rows.loc[:3, "text"] = ["Note: =1+1", "Note: @home now", "=2+2 Note:", "-3 is as it was"]
-    cleaned = clean_data(rows, remove="note:")
+    rows.loc[:3, "text"] = ["Note: =1+1", "Note: @home now", "=2+2 Note:", "@bob =3"]
+    cleaned = clean_data(rows, remove=["note:", "@bob"])
     texts = pd.concat([cleaned.train, cleaned.test]).text.sort_index()
-    assert texts[:4].tolist() == ["'=1+1", "'@home now", "=2+2", "-3 is as it was"]
+    assert texts[:4].tolist() == ["'=1+1", "'@home now", "=2+2", "'=3"]
 
 
 def test_the_suggested_command_takes_out_the_whole_signature(noise, folder, command):
@@ -167,3 +167,10 @@ def test_a_failed_write_changes_nothing(tmp_path, monkeypatch, earlier):
         with pytest.raises(InputError, match="No space left"):
             write_together(out, {"a": b"new", "b": b"new"}, sorted(out.glob("*")))
         assert contents(tmp_path) == before
+
+
+def test_a_few_questions_are_enough(reviews):
+    texts = reviews.text[:90].to_numpy().reshape(30, 3)
+    rows = pd.DataFrame(texts, columns=["q", "a", "b"]).assign(answer=["a", "b"] * 15)
+    cleaned = clean_data(rows, context="q", options="a,b")
+    assert (len(cleaned.train), len(cleaned.test)) == (21, 9)

@@ -251,3 +251,29 @@ def test_each_file_keeps_its_own_format_and_names(tmp_path, rows):
     files = cleaned_files(tmp_path / "a.parquet", test=tmp_path / "b.csv")
     assert list(files) == ["left_out.csv", "test.csv", "test_hard.csv", "train.parquet"]
     assert len(read_table(tmp_path / "out/test.csv")["review"]) == 20
+
+
+def test_an_index_of_consecutive_ids_survives_parquet(tmp_path, rows):
+    frame = pd.DataFrame(rows).drop(columns="id").set_axis(pd.RangeIndex(1001, 1061, name="id"))
+    frame.to_parquet(path := tmp_path / "data.parquet")
+    after = pd.read_parquet(io.BytesIO(cleaned_files(path, remove=())["test.parquet"]))
+    pd.testing.assert_frame_equal(after, frame.loc[after.index], check_index_type=False)
+
+
+def test_views_of_strings_and_half_an_emoji(tmp_path, rows):
+    table = pa.Table.from_pylist(rows)
+    table = table.set_column(1, "text", table["text"].cast(pa.string_view()))
+    pq.write_table(table, path := tmp_path / "data.parquet")
+    assert pq.read_schema(io.BytesIO(cleaned_files(path)["test.parquet"])) == pq.read_schema(path)
+    rows[0]["text"] = "cut \ud83d #ad"
+    (path := tmp_path / "data.json").write_text(json.dumps(rows))
+    files = cleaned_files(path, overwrite=True)
+    assert b'"cut \\ud83d"' in files["train.jsonl"] + files["test.jsonl"]
+
+
+def test_a_text_that_pandas_saved_as_a_formula_is_kept_as_text(tmp_path, rows):
+    rows[1]["text"] = "=) loved it"
+    pd.DataFrame(rows).to_excel(path := tmp_path / "data.xlsx", index=False)
+    files = cleaned_files(path)
+    after = read_workbook(files["train.xlsx"]) + read_workbook(files["test.xlsx"])
+    assert "=) loved it" in [row["text"] for row in after]

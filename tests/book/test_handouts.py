@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from helpers.publish.chapters import all_chapters
 from helpers.publish.handouts.checks import answers, verdict
 
-pytestmark = pytest.mark.xdist_group("book")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("book")]
 
 each_chapter = pytest.mark.parametrize(
     "name", [page.name for page in all_chapters() if page.source.parent.name == "notebooks"]

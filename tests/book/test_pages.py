@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from helpers.disk import PROJECT
 from helpers.publish.chapters import all_chapters
 
-pytestmark = pytest.mark.xdist_group("book")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("book")]
 
 EXECUTED = [f"{page.source.parent.name}/{page.name}" for page in all_chapters()]
 WRITTEN = [

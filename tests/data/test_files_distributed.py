@@ -48,7 +48,9 @@ def test_a_quotation_may_run_from_one_cell_into_the_next(tmp_path):
 
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
-@pytest.mark.parametrize("odd", ["plain too", '"All of it"', "a\ttab", "two\nlines"])
+@pytest.mark.parametrize(
+    "odd", ["plain too", '"All of it"', "a\ttab", 'say \\"hi\\"\tok', "two\nlines"]
+)
 def test_a_file_that_is_quoted_loses_only_its_own_marks(tmp_path, quoting, odd):
     frame = pd.DataFrame({"text": [odd, *TEXTS[1:]], "label": [0, 1] * 20})
     frame.to_csv(tmp_path / "data.tsv", sep="\t", index=False, quoting=quoting)

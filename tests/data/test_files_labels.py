@@ -79,7 +79,7 @@ def test_a_file_an_annotator_or_a_row_is_never_the_guess(columns):
 @pytest.mark.parametrize(
     "classes", [[0, 1], [1, 2, 3], ["yes", "No"], [True, False], ["pos", "neg"]]
 )
-@pytest.mark.parametrize("blank", ["NA", "n/a", "NaN", "null", "?"])
+@pytest.mark.parametrize("blank", ["NA", "n/a", "NaN", "null", "?", "<NA>", "\\N", "."])
 def test_na_among_numbers_or_two_answers_is_no_label(classes, blank):
     data = labelled([blank, *classes * 2, blank])
     assert len(data.classes) == len(classes)

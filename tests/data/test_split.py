@@ -63,9 +63,10 @@ def test_a_chapters_templated_class_is_named(reviews, tmp_path):
     assert [(corpus.split(side).label == 0).sum() for side in SPLITS] == [14, 2, 4]
 
 
-def test_a_pair_stays_with_its_texts_exchanged(reviews):
+@pytest.mark.parametrize("change", [str.upper, "{} indeed".format])
+def test_a_pair_stays_with_its_texts_exchanged(reviews, change):
     pairs = reviews[:250].assign(other=reviews.text[250:].to_numpy(), pair=range(250))
-    exchanged = pairs.assign(text=pairs.other.str.upper(), other=pairs.text)
+    exchanged = pairs.assign(text=pairs.other.map(change), other=pairs.text)
     cleaned = clean_data(pd.concat([pairs, exchanged], ignore_index=True), context="other")
     assert (len(cleaned.train), len(cleaned.test)) == (350, 150)
     assert not set(cleaned.train.pair) & set(cleaned.test.pair)

@@ -13,7 +13,10 @@ from scipy.stats import binom, multinomial, norm
 
 from helpers import stats
 
-pytestmark = pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning"),
+]
 EXACT, APPROXIMATE = 0.05, 0.075
 
 

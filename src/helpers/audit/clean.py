@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,7 +42,7 @@ class Cleaned:
     left_out : DataFrame
         The `source` (``data`` or ``test``), the `row` and the `reason` of every other row.
     before, after, hard : Audit
-        Of the input; of `train` and `test`; and of `train` and `test_hard`, unless that is empty.
+        Of the input; of `train` and `test`; and of `train` and `test_hard`, if that is possible.
     notes : list of str
         What was changed, and what was left out.
     """
@@ -151,7 +152,7 @@ def clean_data(
     after = audit_data(train.to_audit(parts[0]), test=held.to_audit(parts[0]), **again)
     hard = held._replace(rows=sorted(_hard_rows(after.leads)))
     of_hard = None
-    if hard.rows:
+    with suppress(InputError):  # it may be empty, or too small to audit
         of_hard = audit_data(train.to_audit(parts[0]), test=hard.to_audit(parts[0]), **again)
     sides = (train, held, hard)
     notes += [*warnings, *_account(*sides, left_out)]

@@ -100,7 +100,9 @@ def reread(data: Labelled, changes: Changes) -> tuple[Labelled, Changes]:
     An answer that is its option's text must follow that option, so the changes may grow.
     """
     assert data.source is not None
-    source, report = with_changes(data.source, changes), Report()
+    touched = {name for cells in changes.values() for name in cells}
+    source = with_changes(data.source.astype(dict.fromkeys(touched, object)), changes)
+    report = Report()
     if isinstance(data, Choices):
         options = option_cells(source[list(data.option_columns)], report)
         options = options.reindex(columns=data.options.columns, fill_value="")

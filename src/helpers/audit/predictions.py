@@ -10,8 +10,8 @@ import pandas as pd
 from helpers import stats
 from helpers.audit.probes import margins
 from helpers.audit.sample import Sample, Standard
-from helpers.bias import reliance
 from helpers.bias.cues import Scores
+from helpers.bias.reliance import association
 from helpers.data.files import Choices, Labelled
 from helpers.data.files.cells import fold, text_column
 from helpers.data.files.choices import READINGS, read_answers
@@ -97,7 +97,8 @@ def associate(
         right, control_right = predicted == sample.gold, control == sample.gold
         for probe, margin in support.items():
             result, blind = (
-                _auc(margin[tested], one[tested], kinds[tested]) for one in (right, control_right)
+                association(margin[tested], one[tested], kinds[tested])
+                for one in (right, control_right)
             )
             table[name][probe] = {
                 "auc": result and result.effect,
@@ -113,13 +114,6 @@ def associate(
         significant = cell["pvalue"] < standard.alpha
         cell["flagged"] = significant and abs(cell["auc"] - 0.5) >= standard.min_effect
     return table
-
-
-def _auc(margin: Scores, right: Mask, gold: Predicted) -> stats.Result | None:
-    """There is no AUC unless some class has both a right and a wrong prediction."""
-    if not np.intersect1d(gold[right], gold[~right]).size:
-        return None
-    return reliance.association(margin, right, gold)
 
 
 def _accuracy(right: Mask) -> dict[str, Any]:

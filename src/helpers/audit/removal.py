@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 from helpers.bias.cues import Phrases, own_marks
@@ -17,6 +18,9 @@ _APOSTROPHE = "['\u2018\u2019\u02bc]"
 _BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _SPACES = (" ", "\t", "\xa0")
 _JOINER, _SKIN_TONES = "\u200d", "\U0001f3fb-\U0001f3ff"
+_FLAG_HALVES = "\U0001f1e6-\U0001f1ff"
+_CLOSING = re.compile(r"\s|[.,;:!?)\]}](?!\w)|\Z")
+_OPENING = "([{\"'“‘«"
 _MOST_SPELLINGS = 5
 
 
@@ -82,21 +86,30 @@ class Removal:
         return text
 
 
+@cache
+def _letter() -> str:
+    """Match a character of a word, in a script that parts its words by spaces."""
+    letters = word_characters().replace("'", "")
+    return rf"(?!{UNSPACED.pattern})[{letters}]"
+
+
 def _is_letter(character: str) -> bool:
-    """Say whether a character would run into a neighbouring word."""
-    return bool(re.match(r"\w", character)) and not UNSPACED.match(character)
+    return bool(re.match(_letter(), character))
 
 
 def _literal(phrase: str) -> str:
-    """Write a pattern for a phrase that is neither part of a word nor of an emoji."""
+    """Write a pattern for a phrase that is no part of a word, a number, an address or an emoji."""
     phrase = unicodedata.normalize("NFC", " ".join(phrase.replace("\ufe0f", "").split()))
-    letter = "[" + word_characters().replace("'", "") + "]"
-    spaced = rf"(?!{UNSPACED.pattern}){letter}"
-    elided = rf"(?<=\b[cdjlmnst]{_APOSTROPHE})|(?<=qu{_APOSTROPHE})"
-    opens = rf"(?<!{spaced})(?:(?<!\w{_APOSTROPHE})|{elided})" * _is_letter(phrase[0])
-    closes = rf"(?!{spaced}|{_APOSTROPHE}\w)" * _is_letter(phrase[-1])
-    whole = rf"(?![{_JOINER}{_SKIN_TONES}]|(?!\w){letter})"
-    return rf"(?<!{_JOINER}){opens}{''.join(map(_any_form, phrase))}{closes}{whole}"
+    before, after = (
+        f"(?<![{_JOINER}{_FLAG_HALVES}])",
+        rf"(?![{_JOINER}{_SKIN_TONES}]|(?!\w){_letter()})",
+    )
+    if _is_letter(phrase.lstrip("@#")[:1]):
+        elided = rf"(?<=\b[cdjlmnst]{_APOSTROPHE})|(?<=qu{_APOSTROPHE})"
+        before += rf"(?<!{_letter()})(?:(?<!\w{_APOSTROPHE})|{elided})"
+    if _is_letter(phrase[-1]) and phrase[-2:-1] != "\\":  # as in a line break spelt out, \n
+        after += rf"(?!{_letter()}|(?:{_APOSTROPHE}|-)\w|(?<=\d)[.,]\d)"
+    return before + "".join(map(_any_form, phrase)) + after
 
 
 def _any_form(character: str) -> str:
@@ -117,18 +130,20 @@ def _close_up(before: str, gone: str, after: str) -> str:
     if (line_break := _BREAK.search(gone)) and not (opens_line or closes_line):
         return before + line_break[0] + after
     if gone == gone.strip():
-        if before.endswith(_SPACES) and not _is_letter(after[:1]):
+        if before.endswith(_SPACES) and _CLOSING.match(after):
             return before[:-1] + after
         if opens_line and after.startswith(_SPACES):
             return before + after[1:]
-    return before + " " * (_is_letter(before[-1:]) and _is_letter(after[:1])) + after
+    parted = any(unicodedata.category(one) != "Cf" for one in gone)  # a soft hyphen parts nothing
+    last = before[-1:]
+    runs_on = last.strip() and last not in _OPENING and not UNSPACED.match(last)
+    return before + " " * bool(parted and runs_on and _is_letter(after[:1])) + after
 
 
 def is_new_formula(before: str, after: str) -> bool:
-    """Say whether an edit has left a text that a spreadsheet would run."""
-    was, now = (text.lstrip().startswith(FORMULA_STARTS) for text in (before, after))
-    uncovered = after.startswith(FORMULA_STARTS) and not before.startswith(FORMULA_STARTS)
-    return uncovered or (now and not was)
+    """Say whether an edit has uncovered a sign that makes a spreadsheet run the text."""
+    starts = ((before[:1], after[:1]), (before.lstrip()[:1], after.lstrip()[:1]))
+    return any(now in FORMULA_STARTS and now != was for was, now in starts)
 
 
 def _occurrences(words: str, texts: Iterable[str]) -> Iterable[tuple[str, str]]:

@@ -59,13 +59,18 @@ def find_kin(
     tokens = Tokens.of(texts, stop_words)
     keys, groups = facts["key"].to_numpy(), facts["group"].to_numpy()
     copies = copy_groups(tokens, pd.factorize(keys)[0])
-    for name in contexts:  # each part of a near-copy must be one
-        same = pd.factorize(contexts[name])[0]
-        alike = copy_groups(Tokens.of(contexts[name].array, stop_words), same)
-        copies = pd.factorize(copies * len(rows) + alike)[0]
-    if shared := _shared(contexts, options, seed):
-        exchanged = _as_sets(zip(rows["text"], *contexts.T.to_numpy(), strict=True))
-        groups = _joined(keys, [keys, groups, _hashes(exchanged, seed)], shared)
+    alike = {name: _near_copies(contexts[name], stop_words) for name in contexts}
+    for numbers in alike.values():  # each part of a near-copy must be one
+        copies = pd.factorize(copies * len(rows) + numbers)[0]
+    firm, loose = [keys, groups], []
+    if not contexts.empty:
+        longest = max(contexts, key=lambda name: contexts[name].str.len().sum())
+        firm.append(_as_sets(zip(rows["text"], *contexts.T.to_numpy(), strict=True), seed))
+        loose += _of_contexts(rows["text"], contexts[longest], alike[longest], stop_words, seed)
+    if options is not None:
+        loose.append(_unless_common(_as_sets(options.to_numpy(), seed), _COMMON_OPTIONS))
+    if loose:
+        groups = _joined(keys, firm, loose)
     gold, from_test = facts["gold"].to_numpy(np.int64), facts["from_test"].to_numpy()
     lots = facts["lot"].to_numpy()
     return Kin(rows, contexts, options, tokens, gold, from_test, keys, copies, groups, lots)
@@ -107,25 +112,29 @@ def _folded(text: str) -> str:
     return " ".join(tidy(text).casefold().split())
 
 
-def _as_sets(rows: Iterable[Iterable[str]]) -> Iterable[str]:
-    """Write each row's texts so that their order does not show."""
-    return ("\0".join(sorted(map(_folded, texts))) for texts in rows)
+def _near_copies(texts: pd.Series, stop_words: Sequence[str]) -> Numbers:
+    return copy_groups(Tokens.of(texts.array, stop_words), pd.factorize(texts)[0])
 
 
-def _shared(contexts: pd.DataFrame, options: pd.DataFrame | None, seed: int) -> list[Numbers]:
-    """Hash what ties rows together: their longest context, and their set of options. 0 is none."""
-    ties: list[tuple[Iterable[str], float]] = []
-    if not contexts.empty:
-        longest = max(contexts, key=lambda name: contexts[name].str.len().sum())
-        ties.append((map(_folded, contexts[longest]), _COMMON_CONTEXT))
-    if options is not None:
-        ties.append((_as_sets(options.to_numpy()), _COMMON_OPTIONS))
-    found = []
-    for texts, share in ties:
-        keys = pd.Series(_hashes(texts, seed))
-        common = keys.groupby(keys).transform("size") > max(share * len(keys), _NEVER_COMMON)
-        found.append(np.where(common | keys.isin(_hashes([""], seed)), 0, keys))
-    return found
+def _as_sets(rows: Iterable[Iterable[str]], seed: int) -> Numbers:
+    """Hash each row's texts so that their order does not show."""
+    return _hashes(("\0".join(sorted(map(_folded, texts))) for texts in rows), seed)
+
+
+def _of_contexts(
+    texts: pd.Series, contexts: pd.Series, alike: Numbers, stop_words: Sequence[str], seed: int
+) -> list[Numbers]:
+    """Give three ties: the same context, a like pair either way round, and a like context."""
+    pooled = _near_copies(pd.concat([texts, contexts]), stop_words).reshape(2, -1)
+    pairs = pooled.min(axis=0) * pooled.size + pooled.max(axis=0)
+    ties = (_hashes(map(_folded, contexts), seed), pairs + 1, alike + 1)
+    return [_unless_common(tie, _COMMON_CONTEXT) * (contexts != "").to_numpy() for tie in ties]
+
+
+def _unless_common(tie: Numbers, share: float) -> Numbers:
+    """Undo a tie, by making it 0, where so many rows have it that it is only a template."""
+    sizes = pd.Series(tie).groupby(tie).transform("size")
+    return np.where(sizes > max(share * len(tie), _NEVER_COMMON), 0, tie)
 
 
 def _joined(keys: Numbers, firm: list[Numbers], loose: list[Numbers]) -> Numbers:

@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from helpers.bias.pushing import Placebos
 from helpers.bias.retention import RetentionCurve
 from helpers.show.theme import COLOURS, palette, panels, shared_legend
 from helpers.stats import Result
@@ -79,6 +80,17 @@ def estimates(
     ]
     table = pd.DataFrame(rows, columns=["series", "row", "value", "low", "high"])
     dots(axes, table, label="", reference=reference)
+
+
+def placebos(axes: Axes, pushes: Mapping[str, Placebos], *, scale: float = 100) -> None:
+    """Draw a row for each system: its placebos in grey, and its real push in its own colour."""
+    for height, (name, colour) in enumerate(palette(pushes).items()):
+        others = scale * pushes[name].others
+        axes.plot(others, np.full(len(others), height), "o", color=COLOURS["grey"], alpha=0.4)
+        axes.plot(scale * pushes[name].real, height, "D", color=colour, markersize=9)
+    axes.set_yticks(range(len(pushes)), list(pushes))
+    axes.set(ylim=(len(pushes) - 0.5, -0.5))
+    axes.grid(axis="y", visible=False)
 
 
 def dots(axes: Axes, table: pd.DataFrame, *, label: str, reference: float | None = None) -> None:

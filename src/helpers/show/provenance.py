@@ -54,7 +54,7 @@ def provenance(source: Source) -> str:
     sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
     parts = [listed(seeds)] * bool(seeds)
     parts += [_span(counts, "seed")] if counts else []
-    parts += [_span(sizes, "test row")] if sizes else []
+    parts += [_span(sizes, "row") + " scored"] if sizes else []
 
     fresh = {record.fresh for record in records}
     line = "Partly computed now" if len(fresh) == 2 else "Computed now" if fresh.pop() else RECORDED

@@ -21,7 +21,7 @@ COLOURS = {
 _SYSTEMS = {
     COLOURS["black"]: ("true labels",),
     COLOURS["green"]: ("likelihood ratio",),
-    COLOURS["blue"]: ("BERT-tiny"),
+    COLOURS["blue"]: ("BERT-tiny",),
     "#56b4e9": ("MiniLM",),
     "#3333cc": ("BERT-base", "BERT-base, short recipe"),
     "#8f8ff0": ("BERT-base, 64 tokens",),

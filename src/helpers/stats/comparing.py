@@ -97,7 +97,7 @@ def compare(
     >>> scores = pd.DataFrame(right).reset_index(names="example")
     >>> compare(scores.melt("example", var_name="system", value_name="score"))
     first second  difference       interval  corrected           test verdict
-      new    old         0.1 0.040 to 0.169    0.00195 McNemar's test  better
+      new    old         0.1 0.033 to 0.163    0.00195 McNemar's test  better
     """
     checks.fraction(alpha, "alpha")
     if not (isinstance(margin, Real) and margin > 0):

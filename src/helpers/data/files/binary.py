@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -36,8 +38,8 @@ def read_parquet(data: bytes) -> Table:
             size += batch.nbytes
             limits.check_bytes(size)
             batches.append(batch)
-        table = pa.Table.from_batches(batches, file.schema_arrow)
-        frame = flat_frame(table)
+        table = _with_its_index(pa.Table.from_batches(batches, file.schema_arrow))
+        frame = _flat_frame(table)
     except (pa.ArrowException, OSError) as error:
         raise InputError("The Parquet file is truncated or damaged.") from error
     paths = dict(zip(frame, _paths(table.schema), strict=True))
@@ -47,7 +49,24 @@ def read_parquet(data: bytes) -> Table:
     return from_frame(frame)._replace(original=original, class_names=class_names(table.schema))
 
 
-def flat_frame(table: pa.Table) -> pd.DataFrame:
+def _with_its_index(table: pa.Table) -> pa.Table:
+    """Make a column of ids that pandas stored only as a range, which no selection of rows keeps."""
+    about = table.schema.pandas_metadata or {}
+    for index in about.get("index_columns", ()):
+        if isinstance(index, dict) and (index["name"] or (index["start"], index["step"]) != (0, 1)):
+            ids = pd.RangeIndex(index["start"], index["stop"], index["step"], name=index["name"])
+            stored = pa.Table.from_pandas(pd.DataFrame(index=ids), preserve_index=True)
+            if len(ids) == len(table):
+                own = stored.schema.pandas_metadata
+                about |= {"index_columns": own["index_columns"]}
+                about["columns"] += own["columns"]
+                metadata = table.schema.metadata | {b"pandas": json.dumps(about)}
+                table = table.append_column(stored.field(0), stored[0])
+                return table.replace_schema_metadata(metadata)
+    return table
+
+
+def _flat_frame(table: pa.Table) -> pd.DataFrame:
     """Give each field of a struct a column. Whole numbers stay whole beside a missing one."""
     flat = table.flatten()
     named = flat.rename_columns(column_names(flat.column_names))
@@ -80,7 +99,8 @@ def read_workbook(data: bytes, report: Report) -> Table:
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            as_typed = _has_only_unsaved_formulas(data)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=not as_typed)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheet = max(sheets, key=_promise)
             grid = pack(enumerate(_rows(sheet), 1))
@@ -90,8 +110,18 @@ def read_workbook(data: bytes, report: Report) -> Table:
         raise InputError("The workbook is truncated or damaged.") from error
     if others := [other.title for other in sheets if other is not sheet]:
         report.notes.append(f"Read the sheet {sheet.title!r}, and not {listing(others)}.")
+    if as_typed:
+        report.notes.append("Read each formula as text, since none has a saved value.")
     header = find_header(grid)
     return to_table(grid, header, report, partial(workbook, sheet, head=header))
+
+
+def _has_only_unsaved_formulas(data: bytes) -> bool:
+    """pandas and openpyxl save any text that begins with "=" as a formula, with no value."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        values = {v for name in sheets for v in re.findall(rb"</f>(<v>[^<])?", archive.read(name))}
+    return values == {b""}
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

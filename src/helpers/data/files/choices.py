@@ -105,7 +105,7 @@ def read_choices(
         else:
             places, answers = pd.Series(0, cells.index), FIRST
             report.notes.append("Took the first option to be the right one in every question.")
-        if len(places) < FEWEST_QUESTIONS:
+        if like is None and len(places) < FEWEST_QUESTIONS:
             raise InputError(f"An audit needs {FEWEST_QUESTIONS} questions with answers, or more.")
         frame, cells = frame.loc[places.index], cells.loc[places.index]
         rows = pd.DataFrame({"text": joined(cells), "label": cells.columns[places]})

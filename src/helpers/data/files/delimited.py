@@ -104,7 +104,8 @@ def _read_rows(text: str, separator: str, report: Report) -> tuple[Grid, bool]:
     width = max(widths, key=widths.__getitem__, default=1)
     if error and not widths:  # its very first row is no CSV
         width = Counter(line.count(separator) + 1 for line in _lines(text)).most_common(1)[0][0]
-    quoted = is_quoted(_lines(text), separator, width)
+    protects = not error and len(widths) == 1 and any(separator in row for row in grid.values())
+    quoted = protects or is_quoted(_lines(text), separator, width)
     if error and quoted and '\\"' in text:  # as Spark and R escape a quotation mark
         grid, error = _parse(text.replace('\\"', '""'), separator)
     fits_unquoted = not quoted and all(line.count(separator) >= width - 1 for line in _marked(text))

@@ -198,7 +198,10 @@ def opened(
 
 def find_contexts(frame: pd.DataFrame, names: Iterable[str], used: Iterable[str]) -> dict[str, str]:
     """Find the columns of a context, which must be none of those `used` in another way."""
-    found, others = {name: find_column(frame, name) for name in names}, set(map(fold, used))
+    found, others = (
+        {name: find_column(frame, name) for name in names},
+        {fold(str(name)) for name in used},
+    )
     if twice := [column for column in found.values() if fold(column) in others]:
         raise InputError(f"The column {twice[0]!r} cannot be the context and something else too.")
     return found

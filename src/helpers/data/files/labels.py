@@ -76,7 +76,7 @@ def read_labels(column: pd.Series, classes: Iterable[str] = ()) -> pd.Series:
     labels, known = label_cells(column), set(map(label_key, classes))
     keys = {label: label_key(label) for label in labels.unique().tolist() if label}
     present = known | set(keys.values())
-    blanks = {*NO_NUMBER, "?"} - known - ({"-"} if "+" in present else set())
+    blanks = {*NO_NUMBER, "?", ".", "<na>", "\\n"} - known - ({"-"} if "+" in present else set())
     rest = present - blanks
     if not (rest and all(map(NUMBER.fullmatch, rest))):
         if not rest <= SIDES.keys() or {SIDES[key] for key in rest} != {-1, 1}:

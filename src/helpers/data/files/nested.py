@@ -100,7 +100,7 @@ def read_options(cell: Any) -> list[str] | None:
         scored = any(isinstance(v, int | float) and len(str(k)) > 1 for k, v in value.items())
         value = value.get("text", value if scored else list(value.values()))
     if not is_nested(value):
-        return None if as_text(value).startswith(("[", "(")) else [as_text(value)]
+        return None if as_text(value).startswith(("[", "(", "{")) else [as_text(value)]
     if isinstance(value, dict):
         return None
     items = (one.get("text", one) if isinstance(one, dict) else one for one in _in_place(value))

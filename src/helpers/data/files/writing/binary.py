@@ -23,7 +23,7 @@ def parquet(
 
     def save(rows: Iterable[int], changes: Changes) -> bytes:
         rows = list(rows)
-        chosen = table.take(pa.array([number - 1 for number in rows], pa.int64()))
+        chosen = _take(table, [number - 1 for number in rows])
         for name in {name for number in rows for name in changes.get(number, {})}:
             position, keys = paths[name]
             values, field = chosen.column(position).to_pylist(), chosen.field(position)
@@ -36,6 +36,13 @@ def parquet(
         return content.getvalue()
 
     return Original(cells, ".parquet", save)
+
+
+def _take(table: pa.Table, positions: list[int]) -> pa.Table:
+    """Select rows. Arrow cannot take from a column of views, but it can cast one."""
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    fields = [field.with_type(plain.get(field.type, field.type)) for field in table.schema]
+    return table.cast(pa.schema(fields)).take(pa.array(positions, pa.int64())).cast(table.schema)
 
 
 def workbook(sheet: Any, body: Iterable[int], columns: Mapping[int, str], head: int) -> Original:
@@ -76,7 +83,8 @@ def _copied(cell: Any, page: Any, text: str | None) -> Any:
     value = cell.value if text is None else _ESCAPED.sub(lambda c: f"_x{ord(c[0]):04X}_", text)
     # Left to itself, openpyxl rounds a number to 16 digits, and takes "=1+1" for a formula.
     copy = WriteOnlyCell(page, repr(value) if cell.data_type == "n" else value)
-    copy.data_type, copy.number_format = cell.data_type, cell.number_format
+    copy.data_type = "s" if cell.data_type == "f" else cell.data_type
+    copy.number_format = cell.number_format
     return copy
 
 

@@ -11,7 +11,6 @@ import pandas as pd
 
 from helpers.data.files.writing import Changes, Original
 from helpers.disk import Decoded
-from helpers.errors import InputError
 
 SUFFIX = ".jsonl"
 
@@ -43,7 +42,7 @@ def dumps(value: Any, *, escaped: bool = False) -> str:
             for key, item in value.items()
         )
         return "{" + ", ".join(items) + "}"
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, list | tuple | set | np.ndarray):
         return "[" + ", ".join(dumps(item, escaped=escaped) for item in value) + "]"
     if pd.isna(value) is True:
         return "null"
@@ -53,7 +52,8 @@ def dumps(value: Any, *, escaped: bool = False) -> str:
         return str(value)
     if isinstance(value, datetime.date | datetime.time | pd.Timedelta):
         return f'"{value.isoformat()}"'
-    raise InputError(f"JSON has no way to write a value of the type {type(value).__name__}.")
+    text = value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+    return dumps(text, escaped=escaped)  # JSON has no type for a UUID, a path or a period
 
 
 def encode(records: Iterable[Any], like: Decoded | None = None) -> bytes:
