@@ -49,20 +49,20 @@ recompute: bool = False  # ignore the records; for the models, only with train_s
 import warnings
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import seaborn as sns
 from scipy.special import expit
 
+import helpers
 from helpers import runs, show, stats
 from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.study.subjects import INSTRUCTION, PROMPTS, SUBJECTS, Survey
+from helpers.study.subjects import INSTRUCTION, Survey, by_example, placebos
 from helpers.text.stopwords import is_negation
 
 settle(globals())
-warnings.simplefilter("ignore", stats.SmallSampleWarning)  # a classifier has one row
+warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we print the sizes
 store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_study)
 
 # %% [markdown]
@@ -99,120 +99,84 @@ store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_stu
 # fixed three, with the samples and the tests, {doc}`before we saw any result <../docs/models>`.
 
 # %%
-asked = dict(subjects=subjects or list(SUBJECTS), prompts=prompts or PROMPTS)
-survey = Survey(store, **asked, answers=answers, size=sample_size, max_words=max_words)
+subjects, prompts = subjects or Survey.subjects, prompts or Survey.prompts
+prompts
+
+# %% [markdown]
+# A `Survey` puts a sample of each corpus to each subject. A classifier ignores the prompts.
+
+# %%
+survey = Survey(store, subjects, prompts, answers, sample_size, max_words)
 scores = survey.scores(test_corpora)
-plain = scores[scores.view == "standard"]
-sizes = plain.pivot_table("text", "system", "corpus", "nunique", sort=False)
-systems, host = list(sizes.index), sizes.columns[0]
-note = f"Samples of the test splits, with each text cut to {max_words} words."
+systems, host = list(survey.names), scores.corpus.iloc[0]
 
 # %% tags=["remove-input"]
-show.left_out(store.left_out)
+note = f"Samples of the test splits, with each text cut to {max_words} words."
+plain = scores[scores.view == "standard"]
 show.table(
-    pd.DataFrame({"prompt": survey.prompts}),
-    wrap=True,
-    caption="The prompts, with line breaks shown as spaces. A classifier needs none.",
-    source="The same for every corpus and language model.",
-)
-show.table(
-    sizes,
+    plain.pivot_table("text", "system", "corpus", "nunique", sort=False),
     caption="""The number of test texts. These are small samples, since a language model reads
     each text in six versions, under each prompt.""",
     source=[scores.record, note],
 )
+show.left_out(store.left_out)
 
 # %% [markdown]
 # ## Can they do the task?
 #
 # The table `scores` has a row for each text, in each version, under each prompt. Its `score` is the
-# log-odds of the second answer, and `p` is that answer's probability. We start with accuracy, on
-# the texts as they are and on their {term}`shuffled stop words`.
+# log-odds of the second answer, and `p` is that answer's probability. `by_example` turns one
+# version into the table that `helpers.compare` takes. We treat prompts as we treated seeds: each is
+# a `run`, so that an interval covers new wordings as well as new texts.
 
 # %%
-scores["correct"] = (scores.score > 0) == scores.label
-read = scores[scores.view.isin(["standard", "ssw"])]
-keys = ["view", "corpus", "system", "prompt"]
-accuracy = (100 * read.groupby(keys, sort=False).correct.mean()).reset_index()
+by_example(scores)[["system", "run", "example", "gold", "prediction"]].head(3)
 
-figure, grid = show.panels(1, 2, sharex=True, sharey=True, height=3.6)
-style = dict(x="correct", y="corpus", hue="system", palette=show.palette(systems))
-for axes, view in zip(grid, ["standard", "ssw"], strict=True):
-    sns.stripplot(
-        accuracy[accuracy.view == view], **style, dodge=True, jitter=0, ax=axes
-    )
-    axes.axvline(50, color="grey", linewidth=1)
-show.label(grid[0], x="Accuracy (%)", title="The texts")
-show.label(grid[1], x="Accuracy (%)", title="Their shuffled stop words")
+# %% [markdown]
+# We try the texts as they are, and their {term}`shuffled stop words`. The samples are small, so we
+# pool the corpora. A model that always says "positive" has a {term}`balanced accuracy` of one half,
+# and we measure the lead over that. A language model may simply be fonder of one word than of the
+# other, which hurts its accuracy and not its ranking. So we also give the {term}`AUC`.
+
+# %%
+both = pd.concat(by_example(scores, v).assign(test_set=v) for v in ["standard", "ssw"])
+lead = helpers.compare(both, against=0.5, metric="balanced_accuracy").effects
 
 # %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="Accuracy, with a dot for each prompt.",
-    alt="Two dot plots of accuracy by corpus and model: on texts, and on shuffled stop words.",
-    source=[scores.record, note],
-)
-
-# %% [markdown]
-# Samples of this size make each dot rough, so from here on we pool the corpora. And we treat
-# prompts as we treated seeds. `stats.seed_test` wants an array with a row for each seed and a
-# column for each text. We give it a row for each prompt, and its intervals then cover new wordings
-# as well as new texts.
-
-
-# %%
-def by_prompt(rows, value):
-    return rows.pivot(index="prompt", columns="text", values=value)
-
-
-def above_half(rows):
-    said, gold = by_prompt(rows, "score") > 0, by_prompt(rows, "label").iloc[0] == 1
-    return stats.seed_test(said, True, gold=gold, metric="balanced_accuracy")
-
-
-# %% [markdown]
-# A model that always says "positive" has a balanced accuracy of one half, so `above_half` measures
-# the lead over that model. A language model may simply be fonder of one word than of the other,
-# which hurts its accuracy and not its ranking. So we also take the {term}`AUC`.
-
-# %%
-lead = read.groupby(["system", "view"]).apply(above_half).unstack().loc[systems]
 each = plain.groupby(["system", "prompt"])
 auc = each.apply(lambda rows: stats.auc_test(rows.score, rows.label == 1).effect)
 fond = each.score.agg(lambda score: (score > 0).mean())
-
-ability = lead[["standard", "ssw"]].set_axis(["lead on texts", "on stop words"], axis=1)
+ability = lead.unstack().loc[systems, ["standard", "ssw"]]
 ability["AUC"] = auc.groupby("system").mean()
-ability["says “positive”"] = fond.groupby("system").mean()
-able = [s for s in systems if lead.standard[s].interval[0] > 0]
-unable = [s for s in systems if s not in able]
-
-# %% tags=["remove-input"]
 show.table(
-    ability,
-    formats={"AUC": ".2f", "says “positive”": ".0%"},
+    ability.rename(columns={"standard": "on texts", "ssw": "on stop words"}),
+    formats={"AUC": ".2f"},
     caption="""Balanced accuracy above one half, in points, with 95% intervals over texts and
-    prompts. The last two columns are means over the prompts, on the texts as they are.""",
+    prompts. The AUC is a mean over the prompts, on the texts as they are.""",
     source=[scores.record, note],
 )
+able = [s for s in systems if lead[s, "standard"].interval[0] > 0]
+weakest = ability.AUC.idxmin()
 show.finding(
-    able and all(lead.ssw[s].interval[0] > 0 for s in able),
+    able
+    and all(lead[s, "ssw"].interval[0] > 0 for s in able)
+    and weakest not in able
+    and fond[weakest].max() - fond[weakest].min() > 0.8
+    and auc[weakest].min() > 0.6,
     """The task is within the reach of {able}. And with nothing but shuffled stop words to go on,
-    each still beats chance, by {leads:points} points.""",
+    each still beats chance.
+
+    {weakest} does not clearly beat chance, and it shows why one prompt is never enough. Under one
+    wording it calls {most:.0%} of the texts positive, and under another {fewest:.0%}. Yet its AUC
+    is {AUC:.2f}: it knows something, and the wording drowns it out.""",
+    otherwise="""The models that clearly beat chance on the texts are: {able}. The lowest AUC is
+    that of {weakest}, at {AUC:.2f}.""",
     able=able,
-    leads=[lead.ssw[s].effect for s in able],
+    weakest=weakest,
+    most=fond[weakest].max(),
+    fewest=fond[weakest].min(),
+    AUC=ability.AUC[weakest],
 )
-if unable:
-    show.finding(
-        np.ptp(fond[unable[0]]) > 0.8 and auc[unable[0]].min() > 0.6,
-        """{model} does not clearly beat chance, and it shows why one prompt is never enough. Under
-        one wording it calls {most:.0%} of the texts positive, and under another {fewest:.0%}. Yet
-        its AUC is {AUC:.2f}: it knows something, and the wording drowns it out.""",
-        model=unable[0],
-        most=fond[unable[0]].max(),
-        fewest=fond[unable[0]].min(),
-        AUC=auc[unable[0]].mean(),
-    )
 
 # %% [markdown]
 # ## The push
@@ -220,37 +184,21 @@ if unable:
 # What a model does with stop words alone need not be what it does with a whole text. So we
 # intervene, as in chapter 5. Each text is redrawn twice, with the stop words of its own corpus's
 # most positive and most negative training texts, and we subtract.
-
-
-# %%
-def shifts(rows, view, value="p"):
-    keys = ["system", "direction", "corpus", "prompt", "placebo", "text"]
-    ways = rows[rows.view == view].pivot(index=keys, columns="way", values=value)
-    return (ways.up - ways.down).rename("shift").reset_index()
-
-
-def against_zero(moves):
-    return stats.seed_test(by_prompt(moves, "shift"), 0)
-
-
-# %% [markdown]
+#
 # The test on all the texts together is the one that we planned as the chapter's main result. There
-# is one for each subject, so we correct their p-values by Holm's method.
+# is one for each subject, and `compare` corrects their p-values by Holm's method.
 
 # %%
-moved = shifts(scores, "push")
-push = moved.groupby("system").apply(against_zero)[systems]
-corrected = pd.Series(stats.adjust_pvalues([one.pvalue for one in push]), systems)
-users = [s for s in systems if corrected[s] < 0.05 and push[s].effect > 0]
-
-apart = moved.groupby(["system", "corpus"]).apply(against_zero)
-elsewhere = [one.pvalue >= 0.05 for (_, c), one in apart.items() if c != host]
-drawn = {(s, c): apart[s, c] for s in systems for c in sizes}
-figure, axes = show.panels(height=2 + 0.6 * sizes.shape[1])
-show.plots.estimates(axes, drawn | {(s, "all together"): push[s] for s in systems})
-show.label(axes, x="Push: change in the probability of “positive” (points)")
+moves = by_example(scores, "push")
+pooled = helpers.compare(moves, against=0).comparisons.set_index("first")
+apart = helpers.compare(moves, against=0, test_set="corpus").effects
 
 # %% tags=["remove-input"]
+push = pooled.result
+figure, axes = show.panels(height=2 + 0.6 * scores.corpus.nunique())
+together = {(s, "all together"): push[s] for s in systems}
+show.plots.estimates(axes, apart.to_dict() | together)
+show.label(axes, x="Push: change in the probability of “positive” (points)")
 show.figure(
     figure,
     caption="""What changing the stop words alone does to each model, with 95% intervals over texts
@@ -258,25 +206,27 @@ show.figure(
     alt="A dot with an interval for each model, on each corpus and on all of them together.",
     source=[scores.record, note],
 )
+users = list(pooled.index[pooled.verdict == "better"])
+doubtful = [one.pvalue >= 0.05 for (_, c), one in apart.items() if c != host]
+uneven = sum(doubtful) > 0.7 * len(doubtful)
+follow = users and users == able and all(apart[s, host].interval[0] > 0 for s in users)
 show.finding(
-    users and users == able,
+    follow and uneven,
     """**Models that we did not train use stop words too.** Every subject that can do the task moves
-    with the push: {users}, by {pushes:points} points.""",
+    with the push: {users}, by {pushes:points} points. But the effect is uneven. On {host} their
+    pushes are {on_host:points} points. On the other corpora, {doubtful} of the {intervals}
+    intervals in the figure include zero.""",
+    otherwise="""On all the texts together, the push on {systems} is {every} points. After
+    correction, it is clearly above zero for: {users}.""",
     users=users,
-    pushes=[push[s].effect for s in users],
+    pushes=list(pooled.difference[users]),
+    host=host,
+    on_host=[apart[s, host].effect for s in users],
+    doubtful=sum(doubtful),
+    intervals=len(doubtful),
+    systems=systems,
+    every=list(push),
 )
-if elsewhere:
-    show.finding(
-        users
-        and all(apart[s, host].interval[0] > 0 for s in users)
-        and np.mean(elsewhere) > 0.7,
-        """But the effect is uneven. On {host} their pushes are {pushes:points} points. On the other
-        corpora, {doubtful} of the {intervals} intervals in the figure include zero.""",
-        host=host,
-        pushes=[apart[s, host].effect for s in users],
-        doubtful=sum(elsewhere),
-        intervals=len(elsewhere),
-    )
 
 # %% [markdown]
 # Points of probability flatter a timid model: one whose answers all lie near one half cannot be
@@ -284,67 +234,73 @@ if elsewhere:
 # truly positive and truly negative texts. We also make the {term}`grammatical push`, which only
 # swaps such words as "is" and "was".
 
-# %%
-by_class = plain.pivot_table("p", "system", "label")
-gap = (by_class[1] - by_class[0])[systems]
-share = push.map(lambda one: one.effect) / gap
-gentle = shifts(scores, "grammatical").groupby("system").apply(against_zero)[systems]
 
-pushes = pd.DataFrame({"push": push, "corrected p": corrected, "gap": gap})
-pushes = pushes.assign(**{"push ÷ gap": share, "grammatical push": gentle})
+# %%
+def against_zero(rows):
+    return helpers.compare(rows, against=0).effects.droplevel("test_set")
+
+
+gentle = against_zero(by_example(scores, "grammatical"))
 
 # %% tags=["remove-input"]
+by_class = plain.pivot_table("p", "system", "label", sort=False)
+gap = by_class[1] - by_class[0]
+share = pooled.difference / gap
+pushes = pd.DataFrame({"push": push, "corrected p": pooled.corrected, "gap": gap})
 show.table(
-    pushes,
+    pushes.assign(**{"push ÷ gap": share, "grammatical push": gentle}),
     formats={"corrected p": "p", "gap": "points", "push ÷ gap": ".0%"},
     caption="Both pushes on all the texts, and the gap between the true classes, in points.",
     source=[scores.record, note],
 )
-show.finding(
-    users
-    and share[users].max() < 0.1
-    and all(gentle[s].interval[0] > 0 for s in users),
-    """For {users}, the push is at most {largest_share:.0%} of the gap, so the rest of the text
-    still does most of the deciding. They also move on the grammatical edits, though by no more than
-    {largest_grammatical_push:points} points.""",
-    users=users,
-    largest_share=share[users].max(),
-    largest_grammatical_push=gentle[users].map(lambda one: one.effect).max(),
-)
 
 # %% [markdown]
+# Where the push is a small part of the gap, the rest of the text still does most of the deciding.
+#
 # Would any tampering on this scale have done as much? We push a smaller sample of the first corpus
-# along its real direction, number 0, and along 19 placebos, under the first prompt. On so few texts
-# a change in probability would rest on the two or three that flip, so here we use log-odds.
+# along its real direction and along placebos, under the first prompt. On so few texts a change in
+# probability would rest on the two or three that flip, so here we use log-odds.
 
 # %%
-bench = [c for c in test_corpora if corpus_label(c) == host][:1]
-first = replace(survey, prompts=survey.prompts[:1])
-tampered = first.scores(bench, ["placebo"], share=0.32)
-means = shifts(tampered, "placebo", "score").pivot_table("shift", "placebo", "system")
-beaten = (means.loc[1:] < means.loc[0]).sum()[systems]
-
-figure, axes = show.panels(height=1.2 + 0.4 * len(systems))
-style = dict(x="value", y="system", order=systems, jitter=False, ax=axes)
-sns.stripplot(means.loc[1:].melt(), color="grey", alpha=0.5, **style)
-real = dict(hue="system", palette=show.palette(systems), size=11, legend=False)
-sns.stripplot(means.loc[:0].melt(), **real, **style)
-show.label(axes, x="Push (log-odds)")
+corpora = [c for c in test_corpora if corpus_label(c) not in store.left_out]
+first = replace(survey, prompts=prompts[:1])
+tampered = first.scores(corpora[:1], ["placebo"], share=0.32)
+trials = placebos(tampered)
 
 # %% tags=["remove-input"]
+figure, axes = show.panels(height=1.2 + 0.4 * len(systems))
+for name, colour in show.palette(systems).items():
+    real, others = trials[name]
+    sns.scatterplot(x=others, y=[name] * len(others), color="grey", alpha=0.5, ax=axes)
+    sns.scatterplot(x=[real], y=[name], color=colour, s=120, ax=axes)
+axes.set_ylim(len(systems) - 0.5, -0.5)
+show.label(axes, x="Push (log-odds)")
 show.figure(
     figure,
     caption=f"""On {tampered.groupby("system").text.nunique().min()} or more texts of {host}: the
-    real push, in colour, and 19 placebos, in grey.""",
+    real push, in colour, and its placebos, in grey.""",
     alt="For each model, a row of grey dots around zero, and a coloured dot for the real push.",
     source=[tampered.record, note],
 )
 show.say(
-    """A direction that was nothing special would beat all 19 one time in 20. For {systems}, the
-    real one beats {beaten} of them. So the models that pass this test are: {passed}.""",
-    systems=systems,
-    beaten=list(beaten),
-    passed=list(beaten.index[beaten == 19]),
+    """Of its placebos, the real direction beats {beaten}. To pass, it must rank as high as a
+    random direction would only one time in 20. The models that pass are: {passed}.""",
+    beaten=[f"{sum(o < real)} of {len(o)} for {s}" for s, (real, o) in trials.items()],
+    passed=[s for s in systems if trials[s].pvalue <= 0.05],
+)
+
+# %% [markdown]
+# One more doubt. Our four subjects were run in 16-bit arithmetic, which is faster but keeps only
+# two or three digits, and a push is a small difference between two outputs. So we scored a few
+# pushed texts again, in 32 bits.
+
+# %% tags=["remove-input"]
+exact = by_example(first.scores(corpora[:1], ["push"], share=0.16, exact=True), "push")
+twice = exact.merge(moves, on=["system", "run", "example"])
+errors = (twice.score_x - twice.score_y).groupby(twice.system).mean()
+show.say(
+    "The most that this changes any model's push is {error:.2f} points.",
+    error=100 * errors.abs().max(),
 )
 
 # %% [markdown]
@@ -352,31 +308,22 @@ show.say(
 #
 # Each corpus has its own idea of which stop words are positive. If a model took its habit from one
 # of them, that corpus's direction should move it most, whatever the texts are. So we hold the texts
-# fixed, and push them along each direction in turn.
+# fixed, and push them along each direction in turn. The other directions get only three fifths of
+# the sample, so we keep the texts that were pushed along all of them.
 
 # %%
 others = store.each(
-    lambda c: survey.scores(bench, ["push"], direction=c, share=0.6),
-    [c for c in test_corpora if c not in bench],
+    lambda c: survey.scores(corpora[:1], ["push"], direction=c, share=0.6), corpora[1:]
 )
 turned = pd.concat([scores[scores.corpus == host], *others.values()])
-
-# %% [markdown]
-# The other directions were given only three fifths of the sample. To compare like with like, we
-# keep the texts that were pushed along all of them.
-
-# %%
-along = shifts(turned, "push")
-times = along.groupby(["system", "text"]).direction.transform("nunique")
-along = along[times == times.max()]
-habits = along.groupby(["system", "direction"]).apply(against_zero)
-effects = habits.map(lambda one: 100 * one.effect).unstack().loc[systems, sizes.columns]
-
-figure, axes = show.panels(height=2 + 0.6 * sizes.shape[1])
-show.plots.estimates(axes, {(s, d): habits[s, d] for s in systems for d in effects})
-show.label(axes, x="Push (points)", y="The direction's corpus")
+along = by_example(turned, "push")
+times = along.groupby(["system", "example"]).direction.transform("nunique")
+habits = helpers.compare(along[times == times.max()], against=0, test_set="direction")
 
 # %% tags=["remove-input"]
+figure, axes = show.panels(height=2 + 0.6 * len(corpora))
+show.plots.estimates(axes, habits.effects.to_dict())
+show.label(axes, x="Push (points)", y="The direction's corpus")
 show.figure(
     figure,
     caption=f"""The same texts of {host}, pushed along each corpus's direction, with 95% intervals
@@ -384,17 +331,11 @@ show.figure(
     alt="A dot with an interval for each model and each corpus's direction.",
     source=[turned.record, note],
 )
-if others:
-    show.finding(
-        users and (effects.loc[users].idxmax(axis=1) == host).all(),
-        "Of all the directions, it is {host}'s that moves {users} furthest.",
-        host=host,
-        users=users,
-    )
 
 # %% [markdown]
 # It is tempting to read a model's history off that figure. Before we do, let us see what the
-# directions are made of: the words whose shares differ most between the two pools.
+# directions are made of: the words whose shares differ most between the most positive and the
+# most negative training texts.
 
 
 # %%
@@ -405,15 +346,7 @@ def leaning(corpus):
     return {"up": ", ".join(lean.index[:-7:-1]), "down": ", ".join(lean.index[:6])}
 
 
-words = pd.DataFrame(store.each(leaning, test_corpora)).T.rename(index=corpus_label)
-
-# %% tags=["remove-input"]
-show.table(
-    words,
-    wrap=True,
-    caption="The six words that each direction favours most, each way.",
-    source="Counted on the training splits.",
-)
+pd.DataFrame({corpus_label(c): leaning(c) for c in corpora}).T
 
 # %% [markdown]
 # Two cautions follow. The directions overlap, and some change a text more than others, so the
@@ -425,65 +358,51 @@ show.table(
 #
 # A model that follows instructions offers a cure that no classifier does: we can tell it not to. We
 # open each prompt with one more sentence, and push the same texts again.
-
-# %%
-heard = plain.groupby("system").prompt.nunique()
-talkers = [s for s in systems if heard[s] == len(survey.prompts)]
-warned = [INSTRUCTION + prompt for prompt in survey.prompts]
-told = replace(survey, subjects=[survey.names[s] for s in talkers], prompts=warned)
-if talkers:
-    after = told.scores(bench, ["standard", "push"], share=0.6)
-    after["correct"] = (after.score > 0) == after.label
-    before = scores.merge(after[["system", "text"]].drop_duplicates())
-
-# %% [markdown]
+#
 # Each prompt is compared with itself, with and without the sentence, on each text. So we subtract
 # first, and test the differences against zero.
 
 
 # %%
-def change(new, old, value):
-    return stats.seed_test(1.0 * by_prompt(new, value) - by_prompt(old, value), 0)
+def change(new, view):
+    before, after = by_example(scores, view), by_example(new, view)
+    paired = after.merge(before, on=["system", "run", "example"])
+    return against_zero(paired.assign(score=paired.score_x - paired.score_y))
 
 
-obeyed = {}
-for name in talkers:
-    new, old = (rows[rows.system == name] for rows in [after, before])
-    moves, texts = [shifts(r, "push") for r in [new, old]], "view == 'standard'"
-    obeyed[name] = {
-        "push when told": against_zero(moves[0]),
-        "change in push": change(*moves, "shift"),
-        "change in accuracy": change(new.query(texts), old.query(texts), "correct"),
-    }
-obeyed = pd.DataFrame(obeyed).T
-listeners = [s for s in talkers if s in users]
-keenest = min(listeners, key=lambda s: obeyed["change in push"][s].effect, default=None)
+heard = scores.groupby("system").prompt.nunique()
+talkers = [survey.names[s] for s in systems if heard[s] == len(prompts)]
+warned = replace(survey, subjects=talkers, prompts=[INSTRUCTION + p for p in prompts])
+views = ["standard", "push"]
+told = warned.scores(corpora[:1], views, share=0.6) if talkers else scores[:0]
+
+obeyed = against_zero(by_example(told, "push")).to_frame("push when told")
+obeyed["change in push"] = change(told, "push")
+obeyed["change in accuracy"] = change(told, "standard")
 
 # %% tags=["remove-input"]
 show.passage(INSTRUCTION, title="The instruction")
-if talkers:
-    show.table(
-        obeyed,
-        caption=f"""What the instruction changes, in points, on {after.text.nunique()} texts of
-        {host}.""",
-        source=[after.record, note],
-    )
-if listeners:
-    show.finding(
-        all(one.interval[0] > 0 for one in obeyed["push when told"][listeners]),
-        """**Asking is no cure.** Told to ignore function words, {listeners} still move by
-        {pushes:points} points.""",
-        listeners=listeners,
-        pushes=[one.effect for one in obeyed["push when told"][listeners]],
-    )
-    show.finding(
-        obeyed["change in push"][keenest].interval[1] < 0,
-        """The sentence does take something off the push of {model}: {change} points. That is one
-        test of several, and we did not try an irrelevant sentence in its place, so it need not be
-        obedience.""",
-        model=keenest,
-        change=obeyed["change in push"][keenest],
-    )
+show.table(
+    obeyed,
+    caption=f"What it changes, in points, on {told.text.nunique()} texts of {host}.",
+    source=[told.record, note],
+)
+listeners = obeyed[obeyed.index.isin(users)]
+deaf = len(listeners) and all(r.interval[0] > 0 for r in listeners["push when told"])
+lowered = [s for s, r in obeyed["change in push"].items() if r.interval[1] < 0]
+show.finding(
+    deaf and len(lowered) == 1,
+    """**Asking is no cure.** Told to ignore function words, {listeners} still move by
+    {pushes:points} points. The sentence does take something off the push of {lowered}. That is one
+    test of several, and we did not try an irrelevant sentence in its place, so it need not be
+    obedience.""",
+    otherwise="""The models that were given the instruction are: {asked}. Those whose push it
+    clearly lowers are: {lowered}.""",
+    listeners=listeners.index,
+    pushes=[one.effect for one in listeners["push when told"]],
+    lowered=lowered,
+    asked=obeyed.index,
+)
 
 # %% [markdown]
 # ## Correcting the output
@@ -497,96 +416,94 @@ if listeners:
 # $$ (corrected-output)
 #
 # with the $\beta$ at which the push vanishes. That takes no labels for the model's own texts, and
-# no access to its weights. We fit $\beta$ on every second text and apply it to the rest, then the
-# other way round, so that no text helps to set its own correction.
+# no access to its weights. Each model, corpus and prompt gets its own correction. We fit it on
+# every second text and apply it to the rest, then the other way round, so that no text helps to set
+# its own.
 
 
 # %%
-def correction(rows, fitted):
-    known = rows[rows.text.isin(fitted)]
+def correction(rows, known):
     pushed = known[known.view == "push"].pivot(index="way", columns="text")
     z, f = (pushed[column].loc[["up", "down"]] for column in ["score", "feature"])
     centre = known.feature[known.view == "standard"].mean()
-    slope = mitigation.zero_push_slope(z, f - centre)
-    return slope * (rows.feature[~rows.text.isin(fitted)] - centre)
+    return mitigation.zero_push_slope(z, f - centre) * (rows.feature - centre)
 
 
-# %% [markdown]
-# Each model, corpus and prompt gets its own correction.
-
-# %%
 parts = []
 for _, rows in scores.groupby(["system", "corpus", "prompt"]):
-    texts = rows.text.unique()
-    parts += [correction(rows, half) for half in [texts[::2], texts[1::2]]]
-cured = scores.assign(score=scores.score - pd.concat(parts))
-cured = cured.assign(p=expit(cured.score), correct=(cured.score > 0) == cured.label)
+    half = rows.text.isin(rows.text.unique()[::2])
+    parts += [correction(rows[half], rows[~half]), correction(rows[~half], rows[half])]
+corrected = scores.score - pd.concat(parts)
+cured = scores.assign(score=corrected, p=expit(corrected))
 
 # %% [markdown]
 # What is left of the two pushes, and what did it cost?
 
 # %%
-mended = {
-    "push left": shifts(cured, "push").groupby("system").apply(against_zero),
-    "grammatical push left": shifts(cured, "grammatical")
-    .groupby("system")
-    .apply(against_zero),
-}
-new, old = (rows[rows.view == "standard"].groupby("system") for rows in [cured, scores])
-cost = {s: change(new.get_group(s), old.get_group(s), "correct") for s in systems}
-mended = pd.DataFrame(mended | {"change in accuracy": cost}).loc[systems]
+left = against_zero(by_example(cured, "push"))
+gentle_left = against_zero(by_example(cured, "grammatical"))
+cost = change(cured, "standard")
 
 # %% tags=["remove-input"]
+mended = {"push left": left, "grammatical push left": gentle_left}
 show.table(
-    mended,
+    pd.DataFrame(mended | {"change in accuracy": cost}),
     caption="After the correction, in points, with 95% intervals over texts and prompts.",
     source=[scores.record, note],
 )
+cancels = users and all(abs(left[s].effect) < push[s].effect / 4 for s in users)
+cheap = all(-0.03 < one.interval[0] < 0 < one.interval[1] for one in cost)
 show.finding(
-    users
-    and all(abs(mended["push left"][s].effect) < push[s].effect / 4 for s in users)
-    and all(-0.03 < one.interval[0] < 0 < one.interval[1] for one in cost.values()),
+    cancels and cheap,
     """**The correction cancels the push, and costs little.** No model's accuracy clearly changes,
     and the intervals allow a loss of at most {worst_loss:points} points. Nor does any clearly gain:
     on these texts, the habit was doing no harm that we can detect.""",
-    worst_loss=-min(one.interval[0] for one in cost.values()),
+    otherwise="For {systems}, the correction changes the accuracy by {cost} points.",
+    worst_loss=-min(one.interval[0] for one in cost),
+    systems=systems,
+    cost=list(cost),
 )
 
 # %% [markdown]
 # The first column is an easy test, since both halves of a sample are drawn alike. The grammatical
 # push is a harder one: the correction was never fitted to it, and one slope cannot undo a habit
 # that differs from word to word.
-
-# %% [markdown]
-# ## A check on the arithmetic
 #
-# Our four subjects were run in 16-bit arithmetic, which is about twice as fast on our processor but
-# keeps only two or three digits. A push is a small difference between two outputs, so rounding
-# might matter. We score a few pushed texts again, in 32 bits.
-
-# %%
-exact = first.scores(bench, ["push"], share=0.16, exact=True)
-both = shifts(exact, "push").merge(moved, on=list(moved.columns[:-1]))
-errors = (both.shift_x - both.shift_y).groupby(both.system)
-rounding = errors.mean().abs().max()
+# ## Summary
 
 # %% tags=["remove-input"]
 show.finding(
-    rounding < 0.005,
-    "On those texts, rounding changes no model's push by more than {rounding:.2f} points.",
-    rounding=100 * rounding,
+    follow and uneven and share[users].max() < 0.1 and deaf and cancels and cheap,
+    """Do models that we did not train follow stop words? **Those that can do the task do, a
+    little.** The push moves {users} by at most {share:.0%} of the gap between the classes, and
+    it is clearest on {host}. Telling a language model to ignore such words does not stop it.
+    Correcting the output cancels the push, with no clear loss of accuracy, and no clear gain.""",
+    otherwise="""Changing the stop words alone moves {systems} by {before} points. With the output
+    corrected, the push is {after} points.""",
+    users=users,
+    share=share[users].max(),
+    host=host,
+    systems=systems,
+    before=list(push),
+    after=list(left),
 )
 
 # %% [markdown]
-# ## Summary
-#
 # A model that you cannot look inside can still be questioned. Turn it into a function from texts to
 # probabilities, and everything that we built for our own models applies: the push, its placebo and
 # its correction. The one thing that we lose is the control, since we cannot train a twin.
 #
 # Our subjects are small by today's standards, and so are our samples. Nothing here says what a
-# model a thousand times larger does. But the test costs only a few thousand calls, and you can run
-# it on your own data and your own model.
+# model a thousand times larger does. But the test costs only a few thousand calls. Given tables
+# `train` and `test` of your own texts, two lines ask the same of any model on the hub. The answers
+# are the names of your classes, here "good" and "bad". A classifier needs no prompt.
+#
+# ```python
+# cue = helpers.fit_cue("stopwords", train.text, train.label)
+# helpers.push("google/flan-t5-base", test.text, cue, prompt="{text} Good or bad?")
+# ```
+#
+# Or have {ref}`the audit <audit>` do it, from a terminal.
 #
 # ```bash
 # stopword-bias audit reviews.csv --model google/flan-t5-base \
@@ -638,11 +555,12 @@ show.finding(
 # ```
 
 # %%
+plain = scores[scores.view == "standard"]
 middle = plain.groupby(["system", "corpus", "prompt"]).score.transform("median")
 cuts = {"before": 0, "after": middle}
 right = pd.DataFrame({k: (plain.score > cut) == plain.label for k, cut in cuts.items()})
 centred = right.groupby(plain.system).mean().loc[systems]
-print((100 * centred).round(1).to_string())
+(100 * centred).round(1)
 
 # %% [markdown]
 # The median makes each model give each answer half of the time, so it assumes that the classes are

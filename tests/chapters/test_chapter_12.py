@@ -9,6 +9,8 @@ MODEL = "google/flan-t5-small"
 def test_one_recorded_subject_on_one_corpus_needs_no_model(rerun):
     page = rerun("12", subjects="DistilBERT", test_corpora="sst")
     assert "DistilBERT 300" in page.text
+    assert "18 of 19 for DistilBERT" in page.text
+    assert any("stop words alone moves DistilBERT by +9.6" in line for line in page.withheld)
     assert not any(name in page.text for name in ("Flan", "twitter", "SmolLM2"))
 
 
@@ -20,4 +22,5 @@ def test_a_readers_model_prompt_and_file(rerun, own_file):
     own = {"subjects": MODEL, "prompts": "Good or bad? {text}", "answers": "bad,good"}
     page = rerun("12", **own, test_corpora=own_file, sample_size=12, max_words=5)
     assert "flan-t5-small 12" in page.text
+    assert "of 39 for flan-t5-small" in page.text
     assert not any(name in page.text for name in ("DistilBERT", "sst", "SmolLM2"))
