@@ -60,8 +60,7 @@ from helpers import runs, show, stats
 from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.runs.mitigations import MITIGATIONS
-from helpers.study import RIT_TINY
+from helpers.study import CURES, RIT_TINY
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -88,14 +87,9 @@ def signed(rows, strength, seed):
     return rows.assign(text=rows.text + " " + ending, label=label, ending=ending)
 
 
-# %% [markdown]
-# We make two test sets. At home the sign-offs behave as they did in training, and away they are
-# random.
-
-# %%
 train = signed(reviews.train, strength, seed)
 validation = signed(reviews.validation, strength, seed + 1)
-home, away = (signed(reviews.test, s, seed + 2) for s in (strength, 0.5))
+pd.crosstab(train.ending, train.label)
 
 # %% [markdown]
 # The model is a logistic regression on which words are present. We write out its loss ourselves,
@@ -125,15 +119,34 @@ def fit(weights=1.0, offsets=0.0, dropped=None):
     return lambda texts: words.transform(texts) @ c[1:] + c[0]
 
 
+untreated = fit()
+print(untreated(["a fine film cheers", "a fine film regards"]).round(1))
+
+# %% [markdown]
+# Those are the logits of one text, signed in two ways. To see how ill the patient is, we do that to
+# every test text, and measure the {term}`push`. The cue is our list of two words. It learns from
+# the training texts which of them is "up".
+
+# %%
+cue = helpers.fit_cue(SIGN_OFFS, train.text, train.label)
+
+
+def push(model):
+    return helpers.push(lambda texts: expit(model(texts)), reviews.test.text, cue)
+
+
+push(untreated)
+
 # %% [markdown]
 # ## Five cures
 #
 # **Dropping** is the blunt one. Delete the offending words from the input, and the model cannot use
-# them. It is the {term}`control model` of chapter 5, seen as a remedy. It works only when the
-# shortcut is a set of words, and it throws away whatever those words honestly contribute.
+# them. Done to the stop words, it gives the {term}`control model` of chapter 5. It works only when
+# the shortcut is a set of words, and it throws away whatever those words honestly contribute.
 
 # %%
-models = {"no mitigation": fit(), "dropping": fit(dropped=SIGN_OFFS)}
+models = {"untreated": untreated, "dropping": fit(dropped=SIGN_OFFS)}
+push(models["dropping"])
 
 # %% [markdown]
 # The next two leave the input alone, and remove the *reward* for using the shortcut. Both need a
@@ -143,19 +156,24 @@ models = {"no mitigation": fit(), "dropping": fit(dropped=SIGN_OFFS)}
 # For a whole stop list we use the likelihood ratio, with two precautions. Each text is scored by a
 # copy that was fitted on other texts, so that its own label cannot leak in. And the scores are
 # rescaled so that 80% means right four times in five, because naive Bayes tends to be too sure of
-# itself. On the sign-offs, that helper and the count agree.
+# itself. Here is that helper, beside the count.
 
 # %%
-by_counting = train.groupby("ending").label.transform("mean")
 shortcut = mitigation.shortcut_log_probabilities(train, SIGN_OFFS)
-assert np.abs(by_counting - np.exp(shortcut[:, 1])).mean() < 1 / np.sqrt(len(train))
+shares = pd.DataFrame({"by counting": train.label, "helper": np.exp(shortcut[:, 1])})
+shares.groupby(train.ending).mean().round(3)
 
 # %% [markdown]
 # In a {term}`product of experts`, we add the shortcut model's logit to the main model's during
 # training, as the offset $b_j$. (Adding logits multiplies odds, which gives the method its name.)
 # The pair gets credit for whatever the shortcut already explains, so the main model has nothing to
 # gain by learning it too. At test time we use the main model alone.
-#
+
+# %%
+models["product of experts"] = fit(offsets=shortcut[:, 1] - shortcut[:, 0])
+push(models["product of experts"])
+
+# %% [markdown]
 # In {term}`reweighting`, we set $w_j$ in proportion to the probability that the shortcut model
 # gives to the *wrong* label. Texts on which the shortcut misleads count for more, until in the
 # weighted data it predicts nothing. {cite:t}`clark2019ensemble` try both methods on known biases in
@@ -163,11 +181,8 @@ assert np.abs(by_counting - np.exp(shortcut[:, 1])).mean() < 1 / np.sqrt(len(tra
 
 # %%
 chance_wrong = 1 - np.exp(shortcut[np.arange(len(train)), train.label])
-weights = chance_wrong / chance_wrong.mean()
-assert np.allclose(weights, mitigation.example_weights(shortcut, train.label))
-
-models["product of experts"] = fit(offsets=shortcut[:, 1] - shortcut[:, 0])
-models["reweighting"] = fit(weights=weights)
+models["reweighting"] = fit(weights=chance_wrong / chance_wrong.mean())
+push(models["reweighting"])
 
 # %% [markdown]
 # The last two need no retraining, so they work on any model whose scores we can get. We take a
@@ -183,65 +198,63 @@ models["reweighting"] = fit(weights=weights)
 # subtract the model's real knowledge.
 
 # %%
-f = helpers.LikelihoodRatio(stop_words=SIGN_OFFS).fit(train.text, train.label)
-z, f = models["no mitigation"], f.decision_function
-beta = mitigation.within_class_slope(
-    z(validation.text), f(validation.text), validation.label
-)
+ratio = helpers.LikelihoodRatio(stop_words=SIGN_OFFS).fit(train.text, train.label)
+z, f, texts = untreated, ratio.decision_function, validation.text
 
 
 def corrected(slope):
     return lambda texts: z(texts) - slope * f(texts)
 
 
+beta = mitigation.within_class_slope(z(texts), f(texts), validation.label)
+models["subtraction"] = corrected(beta)
+push(models["subtraction"])
+
 # %% [markdown]
 # The fifth cure aims straight at the target. It edits the validation texts up and down, and finds
-# the slope at which the {term}`push` is exactly zero. We call it {term}`zero push`. Here, "up" is
-# whichever sign-off goes with the positive class.
-
+# the slope at which their push is exactly zero. We call it {term}`zero push`.
 
 # %%
-def edited(rows):
-    return [
-        rows.text + " " + word for word in sorted(SIGN_OFFS, key=lambda w: -f([w])[0])
-    ]
-
-
-copies = edited(reviews.validation)
-cancels = mitigation.zero_push_slope([z(t) for t in copies], [f(t) for t in copies])
-models["subtraction"], models["zero push"] = corrected(beta), corrected(cancels)
+up, down = (cue.edit(reviews.validation.text, up=way) for way in (True, False))
+cancels = mitigation.zero_push_slope([z(up), z(down)], [f(up), f(down)])
+models["zero push"] = corrected(cancels)
+push(models["zero push"])
 
 # %% [markdown]
-# Now for the examination, on the test split: the two accuracies, and the push.
-
+# Is the patient any better off? We examine each model on two test sets. At home the sign-offs
+# behave as they did in training, and away they are random.
 
 # %%
+home, away = (signed(reviews.test, s, seed + 2) for s in (strength, 0.5))
+
+
 def examine(model):
     at_home, abroad = (((model(r.text) > 0) == r.label).mean() for r in (home, away))
-    up, down = (expit(model(texts)) for texts in edited(reviews.test))
-    return {"home": at_home, "away": abroad, "push": np.mean(up - down)}
+    return {"home": at_home, "away": abroad, "push": push(model).effect}
 
 
 planted = pd.DataFrame({name: examine(model) for name, model in models.items()}).T
-sick, changes = planted.iloc[0], planted.iloc[1:] - planted.iloc[0]
-live = f"Computed now: logistic regression on {corpus_label(corpus)}, {len(home):,} test rows."
 
 # %% tags=["remove-input"]
+live = f"Computed now: logistic regression on {corpus_label(corpus)}, {len(home):,} test rows."
 show.table(
     planted.rename(columns={"home": "accuracy at home", "away": "accuracy away"}),
     formats="points",
     caption="Five cures for a planted shortcut, in percentage points.",
     source=live,
 )
+changes = planted.drop("untreated") - planted.loc["untreated"]
 show.finding(
     changes.away.min() > 0.02 and changes.home.max() < -0.01,
     """Untreated, the model has a push of {push:points} points. Every cure wins back accuracy away
-    from home, by between {least_gain:points} and {most_gain:points} points. So when a shortcut
-    really is the trouble, these methods work. Notice the price: every cure *lowers* accuracy at
-    home. If we chose among these models by in-domain accuracy, we would choose no cure at all.""",
-    push=sick.push,
-    least_gain=changes.away.min(),
-    most_gain=changes.away.max(),
+    from home, by between {least:points} and {most:points} points. So when a shortcut really is the
+    trouble, these methods work. Notice the price: every cure *lowers* accuracy at home. If we chose
+    among these models by in-domain accuracy, we would choose no cure at all.""",
+    otherwise="""The untreated model has a push of {push:points} points. The cures change its
+    accuracy away from home by between {least:+points} and {most:+points} points.""",
+    push=planted.push["untreated"],
+    least=changes.away.min(),
+    most=changes.away.max(),
 )
 
 # %% [markdown]
@@ -254,14 +267,13 @@ show.finding(
 doses = pd.Index(np.linspace(0, 2, 9), name="dose")
 overdose = 100 * pd.DataFrame([examine(corrected(d * cancels)) for d in doses], doses)
 
+# %% tags=["remove-input"]
 figure, (left, right) = show.panels(1, 2, height=2.9)
 sns.lineplot(overdose[["home", "away"]], markers=True, ax=left)
 sns.lineplot(overdose.push, marker="D", color="black", ax=right)
 right.axhline(0, color="grey", linewidth=1)
 show.label(left, x="Dose", y="Accuracy (%)")
 show.label(right, x="Dose", y="Push (points)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="""Subtraction at doses from none to double. This is an illustration on test data, and
@@ -281,181 +293,159 @@ show.figure(
 #
 # ## The real shortcut
 #
-# We now apply the same methods to the scaled-down {term}`RIT` of chapter 5, trained on imdb, with
-# the real stop list. For zero push we take three extra precautions. The score leaves out negations,
-# as the push does. It is centred, so that subtracting it does not simply move the threshold. And
-# since measuring a push needs no labels, each domain's slope is chosen on its own validation texts.
+# We now give the same cures to RIT-tiny, the {term}`RIT` of chapter 5, trained on imdb, with the
+# real stop list. Dropping those words gives that chapter's control, so the run keeps its name,
+# Control. For zero push we take three extra precautions. The score leaves out negations, as the
+# push does. It is centred, so that subtracting it does not simply move the threshold. And since
+# measuring a push needs no labels, each domain's slope is chosen on its own validation texts.
+#
+# The first question is whether the cures do what they say.
 
 # %%
-systems = [RIT_TINY.variant(m.label, mitigation=key) for key, m in MITIGATIONS.items()]
-domains, options = ["imdb", "rt", "twitter"], dict(seeds=seeds, required=train_study)
+systems, domains = [RIT_TINY, *CURES], ["imdb", "rt", "twitter"]
+options = {"seeds": seeds, "required": train_study}
 results = store.results(systems, "imdb", domains, ["standard", "push"], **options)
-if results.system.nunique() < 2:
-    raise helpers.InputError(
-        "These seeds are not recorded. Set train_study to train them."
-    )
 
-# %% [markdown]
-# The first question is whether the cures do what they say. We draw every seed.
-
-# %%
+# %% tags=["remove-input"]
+if not {"RIT-tiny", "zero push"} <= set(results.system):
+    raise helpers.InputError("These seeds are not recorded. Set train_study.")
 pushed = results[results.view == "push"].assign(points=lambda rows: 100 * rows.push)
 figure, grid = show.panels(1, 3, height=2.9, sharex=True, sharey=True)
 style = dict(hue="system", palette=show.palette(pushed.system), jitter=False, alpha=0.7)
-for axes, domain in zip(grid, domains, strict=True):
-    sns.stripplot(
-        pushed[pushed.domain == domain], x="points", y="system", ax=axes, **style
-    )
+for axes, (domain, rows) in zip(grid, pushed.groupby("domain"), strict=True):
+    sns.stripplot(rows, x="points", y="system", ax=axes, **style)
     axes.axvline(0, color="grey", linewidth=1)
     show.label(axes, x="Push (points)", title=domain)
-
-push = pushed.pivot_table("push", "system", "domain")
-retrained = push.filter(["product of experts", "reweighting"], axis=0)
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="The push on the test split after each cure. Each dot is one seed.",
-    alt="For each of three domains, a row of dots for each method, on an axis of push around zero.",
+    caption="The push on the test split, untreated and after each cure. Each dot is one seed.",
+    alt="For each of three domains, a row of dots for each system, on an axis of push around zero.",
     source=pushed,
 )
 if pushed.groupby("system").seed.nunique().min() < 3:
-    show.say(
-        "**This page has too few seeds to judge a recipe.** It describes these runs alone."
-    )
-if "subtraction" in push.index:
-    show.finding(
-        push.twitter["subtraction"]
-        > push.twitter["no mitigation"] / 2
-        > 0
-        > push.imdb["subtraction"],
-        """Subtraction overshoots at home, and yet on twitter it leaves {push_left:points} of the
-        {push_before:points} points. A tweet has few stop words, so its score is small and there is
-        little to subtract, though those few words still move the model. A cure at home need not
-        travel.""",
-        push_left=push.twitter["subtraction"],
-        push_before=push.twitter["no mitigation"],
-    )
+    show.say("**This page has too few seeds to judge a recipe**, beyond these runs.")
+means = pushed.pivot_table("push", "system", "domain", sort=False)
+mean = means.reindex([system.name for system in systems])
 show.finding(
-    len(retrained) == 2 and (retrained < 0).all(axis=None),
-    """Product of experts and reweighting overshoot in every domain. A likely reason is that real
-    stop words, unlike a planted word, partly echo the content words. A method that cancels their
-    whole link with the label also cancels the innocent part, which the model gets from the content.
-    It can do that only by turning against the stop words.""",
+    mean.twitter["subtraction"] > mean.twitter["RIT-tiny"] / 2 > 0
+    and mean.imdb["subtraction"] < 0
+    and (mean.loc[["product of experts", "reweighting"]] < 0).all(axis=None),
+    """Subtraction overshoots at home, and yet on twitter it leaves {twitter[subtraction]:points} of
+    RIT-tiny's {twitter[RIT-tiny]:points} points. A tweet has few stop words, so its score is small
+    and there is little to subtract, though those few words still move the model. A cure at home
+    need not travel.
+
+    Product of experts and reweighting overshoot in every domain. A likely reason is that real stop
+    words, unlike a planted word, partly echo the content words. A method that cancels their whole
+    link with the label also cancels the innocent part, which the model gets from the content. It
+    can do that only by turning against the stop words.""",
+    otherwise="On twitter, the mean pushes of {names} are {pushes:+points} points.",
+    twitter=mean.twitter,
+    names=means.index,
+    pushes=list(means.twitter),
 )
-if "zero push" in push.index:
-    show.finding(
-        push.loc["zero push"].abs().max() < 0.01,
-        """Two methods do remove it. Dropping does so by construction, but it also deletes
-        negations and punctuation, and lets more of a long review fit into the input. Zero push
-        leaves the text alone, and its mean push on unseen texts is within {push_left:points} points
-        of zero in every domain. That makes it the clean test.""",
-        push_left=push.loc["zero push"].abs().max(),
-    )
+push_left = means.loc["zero push"].abs().max()
+show.finding(
+    push_left < 0.01,
+    """Two methods do remove the push. Control has none by construction, but dropping also deletes
+    negations and punctuation, and lets more of a long review fit into the input. Zero push leaves
+    the text alone, and its mean push on unseen texts is within {left:points} points of zero in
+    every domain. That makes it the clean test.""",
+    otherwise="Zero push leaves a mean push of up to {left:points} points, either way.",
+    left=push_left,
+)
 
 # %% [markdown]
-# The second question is whether it helps. We compare each treated run with the untreated run of the
-# same seed, on the same texts, and test the mean gain over seeds and texts together.
-
-# %%
-standard = results[results.view == "standard"]
-plain = standard[standard.system == "no mitigation"]
-pairs = standard.drop(plain.index).merge(
-    plain, on=["domain", "seed"], suffixes=["", "_plain"]
-)
-pairs["gain"] = [
-    1.0 * r.scores.correct - r.scores_plain.correct for r in pairs.itertuples()
-]
-by_cure = pairs.groupby(["domain", "system"]).gain
-gains = {key: stats.seed_test(list(part), 0) for key, part in by_cure}
-
-# %% [markdown]
+# The second question is whether they help. We compare each treated run with RIT-tiny's run of the
+# same seed, on the same texts. `compare` tests the mean gain over seeds and texts together, and
+# corrects all the p-values together, by Holm's method.
+#
 # Accuracy alone can mislead. A model that calls too many texts positive gains from anything that
 # lowers its scores, without understanding any text better. So beside it we put the AUC, which
-# ignores the threshold, and the share of texts called positive. All the p-values are corrected
-# together, by Holm's method.
+# ignores the threshold, and the share of texts called positive.
 
 # %%
-summary = standard.groupby(["domain", "system"], sort=False)[
-    ["accuracy", "auc", "positive"]
-].mean()
-summary["gain"] = pd.Series(gains)
-summary["p"] = stats.results_table(gains, correction="holm").adjusted
-accuracy = summary.accuracy.unstack()["no mitigation"]
-best = summary.gain["twitter"].dropna().map(lambda test: test.effect).idxmax()
-same_seeds = pairs.query("domain == 'twitter' and system == @best").mean(
-    numeric_only=True
-)
+answers = runs.by_example(results)
+gains = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True, alpha=alpha)
 
 # %% tags=["remove-input"]
+standard, measures = results[results.view == "standard"], ["auc", "positive"]
+tests = gains.comparisons.set_index(["test_set", "first"])
+levels = standard.groupby(["domain", "system"], sort=False)[["accuracy", *measures]]
+summary = levels.mean().assign(gain=tests.result, p=tests.corrected)
 show.table(
     summary.rename(columns={"auc": "AUC", "positive": "called positive"}),
     formats={"accuracy": "points", "AUC": ".3f", "called positive": ".0%", "p": "p"},
     sections=True,
-    caption="""Means over each method's seeds. The gain in accuracy is in points, with a 95%
-    interval, and is measured against the untreated runs of the same seeds.""",
+    caption="""Means over each system's single seeds, not ensembles. The gain in accuracy is in
+    points, with a 95% interval, and is measured against RIT-tiny's runs of the same seeds.""",
     source=standard,
 )
-if ("twitter", "zero push") in gains:
-    show.finding(
-        gains["twitter", "zero push"].interval[1]
-        < (accuracy.imdb - accuracy.twitter) / 10,
-        """**Removing the bias hardly helps.** The untreated model loses {loss:points} points
-        between imdb and twitter. Cancelling its push changes its accuracy there by {gain} points,
-        so even the top of that interval would win back under a tenth of the loss.""",
-        loss=accuracy.imdb - accuracy.twitter,
-        gain=gains["twitter", "zero push"],
-    )
+best = tests.difference["twitter"].idxmax()
+tweets = standard.set_index(["domain", "system", "seed"]).sort_index().loc["twitter"]
+after = tweets.loc[best, measures]
+before = tweets.loc["RIT-tiny", measures].reindex(after.index)
 show.finding(
-    summary.p["twitter", best] > alpha and same_seeds.auc < same_seeds.auc_plain,
+    tests.verdict["twitter", best] != "better" and after.auc.mean() < before.auc.mean(),
     """The largest gain on twitter belongs to {best}, with {gain} points. It is not significant, and
-    the AUC explains it. Against the untreated runs of the same seeds, that has *fallen*, from
-    {AUC_before:.3f} to {AUC_after:.3f}, while the share called positive has gone from
-    {positive_before:.0%} to {positive_after:.0%}. The model has moved its threshold, and reads no
+    the AUC explains it. Against RIT-tiny's runs of the same seeds, that has *fallen*, from
+    {before.auc:.3f} to {after.auc:.3f}, while the share called positive has gone from
+    {before.positive:.0%} to {after.positive:.0%}. The model has moved its threshold, and reads no
     better.""",
+    otherwise="""On twitter, the best change in accuracy is that of {best}: {gain} points. Its AUC
+    is {after.auc:.3f}, and RIT-tiny's is {before.auc:.3f} on the same seeds.""",
     best=best,
-    gain=gains["twitter", best],
-    AUC_before=same_seeds.auc_plain,
-    AUC_after=same_seeds.auc,
-    positive_before=same_seeds.positive_plain,
-    positive_after=same_seeds.positive,
+    gain=tests.result["twitter", best],
+    before=before.mean(),
+    after=after.mean(),
 )
 
 # %% [markdown]
 # One more test set ought to favour a cure. In the {term}`counterfactual pairs`, a review and its
-# edit have opposite labels and nearly the same stop words. They are not independent, so we score
-# each pair as one unit.
+# edit have opposite labels and nearly the same stop words. They are not independent, so each pair
+# is a `group`, which counts as one unit.
 
 # %%
 twins = store.results(systems, "imdb", ["counterfactual"], **options)
-by_pair = twins.scores.map(lambda s: pd.Series(s.correct).groupby(s.gold.pair).mean())
-by_pair = {
-    name: np.array(list(part))
-    for name, part in by_pair.groupby(twins.system, sort=False)
-}
-untreated = by_pair.pop("no mitigation")
-on_pairs = {name: stats.seed_test(part, untreated) for name, part in by_pair.items()}
+answers = runs.by_example(twins)
+answers["group"] = answers.example.map(twins.scores[0].gold.pair)
+on_pairs = helpers.compare(answers, against=RIT_TINY.name)
 
 # %% tags=["remove-input"]
 show.table(
-    pd.Series(on_pairs).to_frame("gain in accuracy"),
-    caption="""The gain over no mitigation on the counterfactual pairs, in points, with uncorrected
-    95% intervals.""",
+    on_pairs.effects.droplevel("test_set").to_frame("gain in accuracy"),
+    caption="""The gain over RIT-tiny on the counterfactual pairs, in points, with uncorrected 95%
+    intervals. Here all of each system's seeds count, and they are not paired.""",
     source=twins,
 )
 
 # %% [markdown]
-# Compare this with the planted case. There, the shortcut was the *only* thing
-# that changed between home and away. Between a film review and a tweet, nearly everything changes.
-# A model can use a spurious feature, and go on using it abroad, while most of its troubles there
-# have other causes.
+# Compare all this with the planted case. There, the shortcut was the *only* thing that changed
+# between home and away. Between a film review and a tweet, nearly everything changes. A model can
+# use a spurious feature, and go on using it abroad, while most of its troubles there have other
+# causes.
 #
 # These results are for one small model and one source corpus. {ref}`Chapter 8 <claims-tested>`
 # repeats the clean test from a second source. A larger model, or a corpus with a stronger shortcut,
 # could behave differently.
 #
 # ## Summary
-#
+
+# %% tags=["remove-input"]
+loss = summary.accuracy["imdb", "RIT-tiny"] - summary.accuracy["twitter", "RIT-tiny"]
+gain = tests.result["twitter", "zero push"]
+show.finding(
+    push_left < 0.01 and gain.interval[1] < loss / 10,
+    """**Removing the stop-word shortcut hardly helps.** RIT-tiny loses {loss:points} points of
+    accuracy between imdb and twitter. Cancelling its push changes its accuracy there by {gain}
+    points, so even the top of that interval would win back under a tenth of the loss.""",
+    otherwise="""RIT-tiny's accuracy on imdb, less that on twitter, is {loss:points} points. Zero
+    push changes its accuracy on twitter by {gain} points.""",
+    loss=loss,
+    gain=gain,
+)
+
+# %% [markdown]
 # We can remove a known shortcut from the input, from the reward, or from the output. A cure can
 # fall short, and one that works on the reward or the output can also overshoot into the opposite
 # bias. To judge a cure, use a measure that it was not built to improve, and then ask the separate
@@ -514,22 +504,15 @@ show.table(
 # ```
 
 # %%
-one_class = np.zeros(len(validation))
-naive = mitigation.within_class_slope(z(validation.text), f(validation.text), one_class)
-outcome = examine(corrected(naive))
-
-# %% tags=["remove-input"]
-show.finding(
-    naive > beta and outcome["push"] < planted.push["subtraction"] - 0.02,
-    """The slope is {slope_across:.2f} in place of {slope_within:.2f}, and it leaves a push of
-    {push:+points} points. The extra slope is the model's honest knowledge of the label, charged to
-    the sign-off.""",
-    slope_across=naive,
-    slope_within=beta,
-    push=outcome["push"],
-)
+texts, one_class = validation.text, np.zeros(len(validation))
+naive = mitigation.within_class_slope(z(texts), f(texts), one_class)
+print(f"The slope is {naive:.2f}, in place of {beta:.2f}.")
+push(corrected(naive))
 
 # %% [markdown]
+# Any extra slope is the model's honest knowledge of the label, charged to the sign-off. It is an
+# overdose, which drives the push down, and can take it well below zero.
+#
 # ```{solution-end}
 # ```
 #

@@ -7,4 +7,4 @@ def test_a_reversed_sign_off_is_cured_alike_and_one_seed_is_marked(rerun):
 def test_a_sign_off_that_means_nothing_needs_no_cure(rerun, own_file):
     page = rerun("09", corpus=own_file, strength=0.5)
     assert "these methods work" not in page.text
-    assert any("least gain" in line for line in page.withheld)
+    assert any("change its accuracy away from home by between" in line for line in page.withheld)
