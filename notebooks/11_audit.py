@@ -55,14 +55,11 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import show, stats
-from helpers.bias import cues, reliance
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
 
 settle(globals())
-cue = cues.Phrases(signature)
-settings = {"stop_words": stop_words, "min_effect": min_effect}
-settings |= {"alpha": alpha, "seed": seed}
+settings = dict(stop_words=stop_words, min_effect=min_effect, alpha=alpha, seed=seed)
 rng = np.random.default_rng(seed)
 
 # %% [markdown]
@@ -70,26 +67,24 @@ rng = np.random.default_rng(seed)
 #
 # An audit starts from a table with a text and a label in each row. We take real texts, and spoil
 # them ourselves, so that we know what there is to find.
+#
+# Suppose that one class, our `target`, was gathered mostly through an app, which signs whatever it
+# sends. The signature ends 70% of that class's texts, and 5% of the others.
 
 # %%
 reviews = helpers.load_corpus(corpus, data_dir=data_dir)
 names, target = dict(enumerate(reviews.classes)), reviews.classes[-1]
 plain_train = reviews.train.assign(label=reviews.train.label.map(names))
 plain_test = reviews.test.assign(label=reviews.test.label.map(names))
-live = f"Computed now, on {corpus_label(corpus)}."
-
-# %% [markdown]
-# Suppose that one class was gathered mostly through an app, which signs whatever it sends. The
-# signature ends 70% of that class's texts, and 5% of the others.
 
 
-# %%
 def sign(rows, inside=0.7, outside=0.05):
     signed = rng.random(len(rows)) < np.where(rows.label == target, inside, outside)
     return rows.assign(text=rows.text.mask(signed, rows.text + " " + signature))
 
 
 train, test = sign(plain_train), sign(plain_test)
+pd.crosstab(train.label, train.text.str.endswith(signature).rename("signed"))
 
 # %% [markdown]
 # The second fault is quieter. Some people sent their text again with a word added, and the second
@@ -101,18 +96,14 @@ resent["text"] = "Again: " + resent.text
 test = pd.concat([test, resent], ignore_index=True)
 print(len(train), "training rows,", len(test), "test rows,", len(resent), "sent before")
 
-# %% tags=["remove-input"]
-show.say(
-    "The signed class is “{name}”. From here on, we pretend to know nothing.",
-    name=target,
-)
-
 # %% [markdown]
+# From here on, we pretend to know nothing.
+#
 # ## Find the shortcut
 #
 # Pick something that has no business predicting the label: say, the last word. A {term}`probe` is
 # a classifier that sees that one thing and nothing else. This one looks up which class is fondest
-# of each ending.
+# of each ending. For the three commonest, we print the share of each class that ends so.
 
 
 # %%
@@ -122,6 +113,7 @@ def ending(rows):
 
 fondness = pd.crosstab(ending(train), train.label, normalize="columns")
 guesses = ending(test).map(fondness.idxmax(axis=1)).fillna(names[0])
+fondness.loc[ending(train).value_counts().index[:3]].round(3)
 
 # %% [markdown]
 # How should we score it? Plain accuracy misleads as soon as the classes are unequal: if nine
@@ -138,50 +130,44 @@ guesses = ending(test).map(fondness.idxmax(axis=1)).fillna(names[0])
 # We ask whether the probe beats that.
 
 # %%
-by_hand = stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
-chance = 1 / len(names)
-
-# %% tags=["remove-input"]
-show.finding(
-    by_hand.pvalue < alpha,
-    """The last word alone scores **{last_word.effect:.1%}**, where chance is {chance:.1%}
-    ({last_word:p}). That was a lucky choice of suspect, and we do not yet know what it saw.""",
-    last_word=by_hand,
-    chance=chance,
-)
+stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
 
 # %% [markdown]
-# `audit_data` runs six such probes. They see the stop words; the length; the punctuation and
-# capitals; the first word; the last word; and the one phrase that says most about the training
-# labels. The first is the paper's {term}`likelihood ratio`, and the others are small logistic
-# regressions. For scale it also fits a {term}`bag of words` that may read everything. We call that
-# the {term}`yardstick`.
+# That was one suspect, and a score does not tell us what it saw. `audit_data` runs six such probes.
+# They see the stop words; the length; the punctuation and capitals; the first word; the last word;
+# and the one phrase that says most about the training labels. The first is the paper's
+# {term}`likelihood ratio`, and the others are small logistic regressions. For scale it also fits a
+# {term}`bag of words` that may read everything. We call that the {term}`yardstick`.
 
 # %%
 audit = helpers.audit_data(train, test=test, **settings)
-probes, yardstick = audit.probes, audit.to_dict()["yardstick"]["gain"]
-phrase, echoes = probes.loc["phrase"], probes.index[probes.same_as == "phrase"]
 
+# %% tags=["remove-input"]
+live = f"Computed now, on {corpus_label(corpus)}."
+probes, yardstick = audit.probes, audit.to_dict()["yardstick"]["gain"]
 figure, axes = show.panels(height=2.8)
 sns.barplot(x=100 * probes.gain, y=probes.index, hue=probes.verdict, ax=axes)
 axes.axvline(100 * yardstick, c="black", ls="--", label="yardstick")
 show.label(axes, x="Balanced accuracy above chance (points)", y="Probe")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="How far each probe gets from chance, on test rows that it was not fitted on.",
     alt="A bar for each of six probes, longest first, and a dashed line for the yardstick.",
     source=live,
 )
+phrase, echoes = probes.loc["phrase"], probes.index[probes.same_as == "phrase"]
+found = phrase.flagged and helpers.tokenise(phrase.text) == helpers.tokenise(signature)
 show.finding(
-    phrase.flagged and any(cue.spans(phrase.text)) and "last_word" in echoes,
+    found and "last_word" in echoes,
     """The audit flags **“{phrase.text}”**, and we never told it what to look for. That phrase gains
     {phrase.gain:points} points, where all the words together gain {yardstick:points}. Our last word
     was the phrase in disguise, and the audit names the probes that echo it: {echoes}.""",
+    otherwise="""The probes that the audit flags are: {flagged}. The best phrase gains
+    {phrase.gain:points} points, where all the words together gain {yardstick:points}.""",
     phrase=phrase,
     yardstick=yardstick,
     echoes=echoes,
+    flagged=audit.flagged,
 )
 
 # %% [markdown]
@@ -213,43 +199,36 @@ show.finding(
 
 # %%
 scored = test.join(audit.rows.query("source == 'test'")).sort_values("shortcut")
-extremes = pd.concat([scored.tail(3), scored.head(3)])[["shortcut", "label", "text"]]
-extremes["text"] = "…" + extremes.text.str.split().str[-15:].str.join(" ")
-signed = scored.text.map(lambda text: any(cue.spans(text)))
-misleading = (signed != (scored.label == target))[scored.hard]
 
 # %% tags=["remove-input"]
+extremes = pd.concat([scored.tail(3), scored.head(3)], ignore_index=True)
+extremes["text"] = "…" + extremes.text.str.split().str[-15:].str.join(" ")
 show.table(
-    extremes.reset_index(drop=True),
+    extremes[["shortcut", "label", "text"]],
     caption="The three easiest test rows for the probes, and the three hardest.",
     source=live,
     formats={"shortcut": ".2f"},
     wrap=True,
 )
-show.finding(
-    misleading.mean() > 0.8,
-    """In {misleading:.0%} of the hard rows the signature points the wrong way: it is missing from
-    the signed class, or present in another. Only a model that reads will get those right.""",
-    misleading=misleading.mean(),
+hard = scored[scored.hard]
+misleading = hard.text.str.endswith(signature) != (hard.label == target)
+show.say(
+    """The signature points the wrong way in {misleading:,} of the {hard:,} hard rows: it is missing
+    from the signed class, or present in another. Only a model that reads will get those right.""",
+    misleading=misleading.sum(),
+    hard=len(hard),
 )
 
 # %% [markdown]
 # The same table gives each row a `copy_group`. Two texts are {term}`near-copies <near-copy>` when
 # they share half of their pairs of adjacent words. A test row that has one among the training rows
-# can be answered from memory, which is called {term}`leakage`.
+# can be answered from memory, which is called {term}`leakage`. None of the texts that we sent again
+# is an exact copy. How many does the audit catch?
 
 # %%
 in_training = audit.rows.query("source == 'data'").copy_group
-leaked = scored.copy_group.isin(in_training)
-planted = pd.Series(scored.index >= len(plain_test), scored.index)
-caught = leaked[planted].mean()
-
-# %% tags=["remove-input"]
-show.finding(
-    caught > 0.9,
-    "The audit finds {caught:.0%} of those that we planted, though none is an exact copy.",
-    caught=caught,
-)
+leaked = scored.copy_group.isin(in_training).rename("near-copy found")
+pd.crosstab(scored.text.isin(resent.text).rename("sent again"), leaked)
 
 # %% [markdown]
 # Copies can also make an audit see a shortcut that is not there, since a probe can remember too.
@@ -271,69 +250,66 @@ def fit(rows):
 
 spoilt = fit(train)
 tried = helpers.audit_data(train, test=test, predict=spoilt, **settings).to_dict()
-accuracy = pd.json_normalize(tried["models"]["predict"]).astype(float).iloc[0]
-linked = pd.DataFrame(tried["association"]["predict"]).T.reindex(["phrase"])
-linked = linked[["auc", "control_auc", "pvalue"]].astype(float).iloc[0]
 
 # %% tags=["remove-input"]
+model, linked = tried["models"]["predict"], tried["association"]["predict"]
+associated = [name for name, one in linked.items() if one["flagged"]]
 show.finding(
-    accuracy["hard.accuracy"] < 0.5 < accuracy.accuracy,
-    "The model is **{overall:.1%}** accurate. On the hard rows it manages **{hard:.1%}**.",
-    overall=accuracy.accuracy,
-    hard=accuracy["hard.accuracy"],
-)
-show.finding(
-    linked.pvalue < alpha and linked.auc > linked.control_auc + 0.2,
-    """Its predictions are **associated** with the phrase: within each true class the AUC is
-    {phrase.auc:.2f}, against {phrase.control_auc:.2f} for a control that never saw it.""",
-    phrase=linked,
+    "phrase" in associated
+    and linked["phrase"]["auc"] > (linked["phrase"]["control_auc"] or 1) + 0.2
+    and model["hard"]["rows"]
+    and model["hard"]["accuracy"] < 0.5 < model["accuracy"],
+    """The model is **{model[accuracy]:.1%}** accurate. On the hard rows it manages
+    **{model[hard][accuracy]:.1%}**. Its predictions are **associated** with the phrase: within each
+    true class the AUC is {linked[phrase][auc]:.2f}, against {linked[phrase][control_auc]:.2f} for a
+    control that never saw it.""",
+    otherwise="""The model is {model[accuracy]:.1%} accurate. The probes that its predictions are
+    associated with are: {associated}.""",
+    model=model,
+    linked=linked,
+    associated=associated,
 )
 
 # %% [markdown]
 # Predictions alone never earn more than the word {term}`association`, because a model and a probe
 # can both follow something else in the text. That is why the audit sets a {term}`control model`
 # beside yours. To learn whether a model **uses** the signature, we have to change it and ask again.
-# This is the {term}`push`, which the audit measures for each flagged cue that it can edit. By hand,
-# we give every test text the signature, then take it from every one, and see how far the model's
-# probability of the signed class moves.
-
+#
+# This is the {term}`push`. The audit measures it for each flagged cue that it can edit, which is
+# any of the six but length. We can also ask for it directly. It gives every test text the
+# signature, then takes it from every one, and sees how far the probability of the signed class
+# moves.
 
 # %%
-def push(model):
-    column = list(model.classes_).index(target)
-    up, down = (cue.edit(test.text, up=up) for up in (True, False))
-    chances = (model.predict_proba(texts)[:, column] for texts in (up, down))
-    return reliance.push(*chances)
-
-
-cue.fit(train.text, train.label == target)
-before = push(spoilt)
-
-# %% tags=["remove-input"]
-show.finding(
-    before.interval[0] > min_effect,
-    "The signature moves it by **{push} points**. Only now may we say that the model uses it.",
-    push=before,
-)
+cue = helpers.fit_cue([signature], train.text, train.label, towards=target)
+helpers.push(spoilt, test.text, cue)
 
 # %% [markdown]
+# Only when that interval is clear of zero may we say that the model uses the signature.
+#
 # ## Mend the data
 #
-# The cheapest cure is in the data. `clean_data` takes out the phrases that we name, and drops the
-# training rows that have a copy among the test rows. It also picks out a *hard test set*: as many
-# test rows as it can keep while leaving every probe at chance. Keeping only the hard rows would
-# overshoot, since a model could then score well by contradicting the probes.
+# The cheapest cure is in the data. `clean_data` takes out the phrases that we name in `remove`, or
+# whatever matches a regular expression in `remove_pattern`. It drops the training rows that have a
+# copy among the test rows. It changes nothing else, and `left_out` gives the reason for each row
+# that it drops.
 
 # %%
 mended = helpers.clean_data(train, test=test, remove=signature, **settings)
-audits = {"before": mended.before, "after": mended.after, "hard test set": mended.hard}
-scores = {name: one.probes.balanced_accuracy for name, one in audits.items() if one}
-scores = pd.DataFrame(scores, columns=list(audits), dtype=float)
+mended.left_out.reason.value_counts().to_dict()
+
+# %% [markdown]
+# It also picks out a *hard test set*: as many test rows as it can keep while leaving every probe at
+# chance. Keeping only the hard rows would overshoot, since a model could then score well by
+# contradicting the probes. And it audits the result.
 
 # %% tags=["remove-input"]
+audits = {"before": mended.before, "after": mended.after, "hard test set": mended.hard}
+scores = {name: one.probes.balanced_accuracy for name, one in audits.items() if one}
 show.table(
-    scores,
-    caption="Each probe's balanced accuracy (%). The phrase probe picks its phrase anew each time.",
+    pd.DataFrame(scores),
+    caption=f"""Each probe's balanced accuracy (%). The phrase probe picks its phrase anew each
+    time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test rows.""",
     source=live,
     formats="points",
 )
@@ -341,12 +317,10 @@ show.finding(
     "phrase" not in mended.after.flagged and "stopwords" in mended.after.flagged,
     """No phrase is flagged any more. The stop words still are, at {stop_words:.1%}: that bias was
     in the corpus before we touched it, and deleting a phrase cannot reach it.""",
-    stop_words=scores.after["stopwords"],
-)
-show.finding(
-    (scores["hard test set"] - chance).abs().max() < 0.01,
-    "On the hard test set, which keeps {kept:.0%} of the test rows, every probe is at chance.",
-    kept=len(mended.test_hard) / len(mended.test),
+    otherwise="""After mending, the stop words score {stop_words:.1%}, and the probes that are
+    flagged are: {flagged}.""",
+    stop_words=scores["after"]["stopwords"],
+    flagged=mended.after.flagged,
 )
 
 # %% [markdown]
@@ -355,54 +329,38 @@ show.finding(
 # Now we train the same kind of model on the mended rows. To see what that bought, we imagine three
 # futures for the test texts. In one, the app goes on as before. In another, it stops signing. In
 # the third, the other customers take it up, so that the signature points the opposite way.
+#
+# Both models read the same texts, signatures and all, so `compare` makes a paired test in each
+# future.
 
 # %%
 models = {"spoilt": spoilt, "mended": fit(mended.train)}
 futures = {"collected": sign(plain_test), "unsigned": plain_test}
 futures["reversed"] = sign(plain_test, inside=0.05, outside=0.7)
-right = pd.DataFrame(
-    {
-        (name, future): model.predict(rows.text) == rows.label
-        for name, model in models.items()
-        for future, rows in futures.items()
-    }
-)
-
-# %% [markdown]
-# Both models read the same texts, signatures and all, so we can compare them with a paired test.
-
-# %%
-gap = stats.mcnemar_test(right["mended", "reversed"], right["spoilt", "reversed"])
-old, new, after = right["spoilt"].mean(), right["mended"].mean(), push(models["mended"])
-long = right.rename_axis(columns=["model", "future"]).melt(value_name="right")
-
-figure, axes = show.panels(height=3)
-sns.pointplot(long, x="future", y=100 * long.right, hue="model", seed=seed, ax=axes)
-show.label(axes, x="The signature in the test texts", y="Accuracy (%)")
+answers = pd.concat(
+    rows.assign(system=name, test_set=future, prediction=model.predict(rows.text))
+    for name, model in models.items()
+    for future, rows in futures.items()
+).reset_index(names="example")
+outcome = helpers.compare(answers, against="spoilt", gold="label", alpha=alpha)
 
 # %% tags=["remove-input"]
+figure, axes = show.panels(height=3)
+right = 100 * (answers.prediction == answers.label)
+sns.pointplot(answers, x="test_set", y=right, hue="system", seed=seed, ax=axes)
+show.label(axes, x="The signature in the test texts", y="Accuracy (%)")
 show.figure(
     figure,
     caption="The two models in three futures, with 95% intervals.",
     alt="A line for each model, through its accuracy as collected, unsigned and reversed.",
     source=live,
 )
-show.finding(
-    gap.interval[0] > 0 and old.reversed < 0.5 and np.ptp(new) < 0.05,
-    """When the shortcut is reversed, the spoilt model falls from {spoilt.collected:.1%} to
-    **{spoilt.reversed:.1%}**. The mended one hardly notices, and scores **{mended.reversed:.1%}**,
-    a lead of {lead:points} points. The signature now pushes it by {push} points.""",
-    spoilt=old,
-    mended=new,
-    lead=gap,
-    push=after,
-)
-show.finding(
-    new.collected < old.collected,
-    """Notice the price. On test rows collected like the training rows, the mended model is the
-    *worse* one, at {mended.collected:.1%}. Choosing by that score would ship the wrong model.""",
-    mended=new,
-)
+
+# %% [markdown]
+# And does the signature still push the mended model?
+
+# %%
+helpers.push(models["mended"], test.text, cue)
 
 # %% [markdown]
 # A model can still respond a little to a phrase that was removed, if the phrase is made of ordinary
@@ -422,20 +380,47 @@ show.finding(
 # ```
 #
 # The report is a single page that you can send to a colleague. It begins with the verdicts, and
-# ends with the commands to run next. `--group` is for a cousin of leakage: one customer's tickets
-# are not copies, but they share a style, and often a label. `--metadata` adds a probe for a column
-# such as the source or the date, and `--predictions` reads a model's answers from a column. `--by`
-# breaks its accuracy down by group, as in {ref}`the last chapter <social-bias>`. In a pipeline,
-# `--fail-above 0.05` stops the build when a flagged probe gains more than five points, and
-# `--allow` exempts a phrase that belongs to the task. The manual, in this book's appendix, has the
-# details.
+# ends with the commands to run next. `clean` writes `train`, `test` and `test_hard` in your file's
+# own format, here a workbook each, and lists any other rows in `left_out.csv`.
+#
+# `--group` is for a cousin of leakage: one customer's tickets are not copies, but they share a
+# style, and often a label. `--metadata` adds a probe for a column such as the source or the date,
+# and `--predictions` reads a model's answers from a column. `--by` breaks its accuracy down by
+# group, as in {ref}`the last chapter <social-bias>`. In a pipeline, `--fail-above 0.05` stops the
+# build when a flagged probe gains more than five points, and `--allow` exempts a phrase that
+# belongs to the task. {doc}`The manual <../docs/audit>` has the details.
 #
 # Keep the audit's limits in mind. It finds only what it probes for. It knows copies that were
 # lightly edited, but not paraphrases. And its probes are simple, so their scores are a floor: a
 # stronger model may get more from the same feature.
 #
 # ## Summary
-#
+
+# %% tags=["remove-input"]
+accuracy = outcome.systems.pivot(index="test_set", columns="system", values="score")
+old, new = accuracy.spoilt, accuracy.mended
+lead = outcome.effects["mended", "reversed"]
+show.finding(
+    found
+    and lead.interval[0] > 0
+    and old.reversed < 0.5
+    and np.ptp(new) < 0.05
+    and new.collected < old.collected,
+    """**The audit found the signature unaided, and mending the data worked.** When the shortcut is
+    reversed, the spoilt model falls from {spoilt.collected:.1%} to
+    {spoilt.reversed:.1%}. The mended one hardly notices, and scores {mended.reversed:.1%}, a lead
+    of {lead:points} points. Notice the price. On test rows collected like the training rows, the
+    mended model is the *worse* one, at {mended.collected:.1%}. Choosing by that score would ship
+    the wrong model.""",
+    otherwise="""On test rows collected like the training rows, the spoilt model scores
+    {spoilt.collected:.1%} and the mended one {mended.collected:.1%}. With the signature reversed,
+    they score {spoilt.reversed:.1%} and {mended.reversed:.1%}.""",
+    spoilt=old,
+    mended=new,
+    lead=lead,
+)
+
+# %% [markdown]
 # A probe sees one thing that should not matter. If it beats chance on held-out rows, by enough and
 # by more than luck, the shortcut exists. Copies must count once, and stay on one side of a split.
 # The rows where the probes fail show what a model can do without them. A column of predictions can
@@ -510,19 +495,13 @@ apart, together = (
     helpers.audit_data(rows, group=group, **settings).probes.loc["last_word"]
     for group in (None, "author")
 )
-
-# %% tags=["remove-input"]
-show.say(
-    """
-    Without `group`, the last word scores {apart:.1%}; with it, {together:.1%}. The first figure
-    says how well we would do on more texts by these same people, and the second on texts by
-    strangers. Neither is wrong. Choose the one that matches how the model will be used.
-    """,
-    apart=apart.balanced_accuracy,
-    together=together.balanced_accuracy,
-)
+print(f"{apart.balanced_accuracy:.1%}, and then {together.balanced_accuracy:.1%}")
 
 # %% [markdown]
+# Those are the last word's scores, without `group` and with it. The first says how well we would do
+# on more texts by these same people, and the second on texts by strangers. Neither is wrong. Choose
+# the one that matches how the model will be used.
+#
 # ```{solution-end}
 # ```
 #
