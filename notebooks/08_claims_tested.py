@@ -12,13 +12,12 @@
 #
 # {cite:t}`liusie2022` write that their classifiers do "significantly" better than chance, and like
 # most papers in the field they report no test. We now have their experiments and the lecture's
-# tools, so we can supply the tests ourselves.
+# tools, so we can supply the tests ourselves. Which of the claims survive?
 #
-# The first half of this chapter is a scorecard, with a row for each claim, and then a second trial
-# of the main claims that was planned in advance. The other half takes up five questions that the
-# paper leaves open. We can examine it so closely only because its authors published their code
-# {cite:p}`liusie2022code`. Our transformers are smaller than theirs, so a verdict on a transformer
-# is a verdict on ours.
+# We begin with a scorecard, which has a row for each claim, and then give the main claims a second
+# trial that was planned in advance. Our transformers are smaller than the paper's, so we go on to
+# ask what size does. Last come four questions that the paper leaves open. We can examine it so
+# closely only because its authors published their code {cite:p}`liusie2022code`.
 #
 # ```{admonition} Before you start
 # :class: tip
@@ -34,14 +33,48 @@
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
 
-from helpers.parameters import Corpora, Folder, Level, Margin, StudyName
+from helpers.parameters import (
+    Corpora,
+    CorpusName,
+    Count,
+    Device,
+    Folder,
+    Fraction,
+    Level,
+    Margin,
+    Positive,
+    Schedule,
+    Seeds,
+    StopWords,
+    StudyName,
+)
 
 alpha: Level = 0.05  # the significance level, for the scorecard as a whole
 margin: Margin = 0.02  # the smallest effect that matters: 0.02 is two points
 study: StudyName = "cpu"  # cpu is scaled down; paper is the published recipe
 corpora: Corpora = ["imdb", "rt", "twitter", "sst", "yelp-sample", "boolq"]  # compared
+corpus: Optional[CorpusName] = None  # your own corpus, as in chapter 4
+targets: Corpora = ["rt", "twitter"]  # the scorecard's other domains, from it or imdb
+seeds: Seeds = [1, 2, 3, 4, 5]  # the scorecard uses those that have been trained
+train_study: bool = False  # train the scorecard's other seeds too
+device: Device = "auto"  # cuda, mps or cpu
 data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
-recompute: bool = False  # redo the counting from the corpora; no network is trained
+recompute: bool = False  # redo the counting from the corpora; no network is retrained
+
+# A model of your own, with the settings of chapter 4
+model: str = "study"  # or small, a hub id or a folder, with the settings below
+pretrained: bool = True  # false for random weights, which small always has
+stop_words: StopWords = "english"  # an NLTK language, or a file of words
+balanced: bool = False  # cut the splits down to equal class sizes
+train_size: Optional[Count] = None  # train on a sample of this many rows
+epochs: Count = 2  # the most passes over the training rows
+patience: Optional[Count] = None  # stop after this many epochs without a gain
+learning_rate: Positive = 0.001  # the peak step size of AdamW
+schedule: Schedule = "linear"  # constant, or linear warm-up and decay
+batch_size: Count = 32  # rows in each step
+max_length: Count = 256  # tokens kept of each text
+attention_dropout: Fraction = 0.0  # 0 is much faster on a CPU
+curve_points: Count = 5  # validation checks in each epoch
 
 # %%
 import warnings
@@ -51,18 +84,31 @@ import pandas as pd
 import scipy.stats
 import seaborn as sns
 
+import helpers
 from helpers import runs, show, stats
-from helpers.bias.retention import departures
-from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, papers_results, published
 from helpers.parameters import settle
-from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
-from helpers.study import ALL_SEEDS, CONFIRMATORY, COUNTING, RIT_TINY, get_study
+from helpers.study import CONFIRMATORY, COUNTING, RIT_TINY, get_study, study_of
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
-store, plan = runs.Store(data_dir=data_dir, recompute=recompute), get_study(study)
+store = runs.Store(data_dir=data_dir, recompute=recompute, device=device)
+plan = study_of(globals())
 bert, rit = plan.pretrained.name, plan.random.name
+
+# %% tags=["remove-input"]
+from helpers.bias.retention import departures
+from helpers.data.catalogue import about
+from helpers.data.corpora import corpus_label
+from helpers.study import BERT_BASE_CPU, BERT_BASE_EPOCH, MINILM, RIT_MINI, ZERO_PUSH
+from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
+
+source, yours, ours = corpus or "imdb", plan.is_own or bool(corpus), plan.name == "cpu"
+if corpus and len(classes := store.corpus(corpus).classes) != 2:
+    raise helpers.InputError(
+        f"The push needs two classes, but {corpus_label(corpus)} has {len(classes)}: "
+        f"{show.listed(classes)}. Keep two of them, or merge them into two."
+    )
 
 # %% [markdown]
 # ## The rules
@@ -76,280 +122,304 @@ bert, rit = plan.pretrained.name, plan.random.name
 # **How it is judged.** We correct all the p-values together, by Holm's method. A claim *holds* if
 # its effect is positive and survives the correction, and is *reversed* if it is negative and
 # survives. To dismiss a claim takes more than a large p-value: the 95% interval, which is not
-# corrected, must rule out any effect as large as our `margin`. Everything else is *open*.
+# corrected, must rule out any effect as large as our `margin`. Everything else is *open*. A recipe
+# with fewer than three seeds gets no verdict.
 
 
 # %%
-def verdict(test, corrected_p):
+def verdict(result, corrected_p):
     if corrected_p < alpha:
-        return "holds" if test.effect > 0 else "reversed"
-    return "too small to matter" if test.interval[1] < margin else "open"
+        return "holds" if result.effect > 0 else "reversed"
+    return "too small to matter" if result.interval[1] < margin else "open"
 
 
-# %% tags=["remove-input"]
-show.say(
-    "On this page the margin is {margin:points} points, and the level is {alpha:g}.",
-    margin=margin,
-    alpha=alpha,
-)
+def judge(claims):
+    card = pd.concat(claims, names=["claim", "case"])
+    card["p"] = stats.adjust_pvalues([one.pvalue for one in card.effect], method="holm")
+    card["verdict"] = list(map(verdict, card.effect, card.p))
+    card.loc[card.seeds < 3, "verdict"] = "too few seeds"
+    return card
+
+
+show.say("Here the margin is {m:points} points, at level {a:g}.", m=margin, a=alpha)
 
 # %% [markdown]
 # ## One row, by hand
 #
-# Take the claim that a RIT goes on using stop words out of domain. Its effect is the {term}`push`,
-# on twitter, of the small RIT that we trained on imdb. We have a shift in probability for each seed
-# and each tweet.
+# Take the claim that a RIT goes on using stop words out of domain. Its effect is the {term}`push`.
+# For this example we use the book's own RIT-tiny, which was trained on imdb, and push it on
+# twitter. That gives a shift in probability for each seed and each tweet.
+#
+# Their mean would be different with other tweets, and different again with other seeds. We estimate
+# the variance from each cause, and add the two. An estimate from so few seeds is itself rough, so
+# the t distribution gets few degrees of freedom when their part is the larger.
 
 # %%
 pushed = store.results([RIT_TINY], "imdb", ["twitter"], ["push"])
 shifts = runs.by_seed(pushed, "push")["RIT-tiny", "twitter"]
 n_seeds, n_texts = shifts.shape
 
-# %% [markdown]
-# Their mean would be different with other tweets, and different again with other seeds. We estimate
-# the variance from each cause, and add the two. An estimate from so few seeds is itself rough, so
-# the t distribution gets few degrees of freedom when their part is the larger.
-
-# %%
 from_texts = shifts.mean(axis=0).var(ddof=1) / n_texts
 from_seeds = shifts.mean(axis=1).var(ddof=1) / n_seeds
 variance = from_texts + from_seeds
 freedom = variance / (from_texts / (n_texts - 1) + from_seeds / (n_seeds - 1))
 by_hand = scipy.stats.t.interval(0.95, freedom, shifts.mean(), np.sqrt(variance))
+print(f"95% interval: {by_hand[0]:.3f} to {by_hand[1]:.3f}")
+print(f"The seeds supply {from_seeds / variance:.0%} of the variance.")
 
-row = stats.seed_test(shifts, 0)
+# %% [markdown]
+# An interval over the tweets alone would leave the seeds' share out. `helpers.compare` sees the
+# seeds in its table, and does as we did. So a claim needs only three things: a table of scores, a
+# system, and a rival or a number to set it against.
+
+
+# %%
+def test(table, *systems, against, **options):
+    rows = table[table.system.isin([*systems, against])]
+    found = helpers.compare(rows, against=against, **options)
+    effects = found.effects.droplevel("first").to_frame("effect")
+    trained = found.systems[found.systems.system != COUNTING.name]
+    return effects.join(trained.groupby("test_set").runs.min().rename("seeds"))
+
+
+row = test(runs.by_example(pushed, "push"), "RIT-tiny", against=0).effect["twitter"]
 assert np.allclose(by_hand, row.interval)
-
-# %% tags=["remove-input"]
-show.finding(
-    from_seeds > from_texts,
-    """The push is {push:points} points. The seeds supply {share_from_seeds:.0%} of its variance, so
-    an interval over the tweets alone would be far too narrow.""",
-    push=row,
-    share_from_seeds=from_seeds / variance,
-)
+row
 
 # %% [markdown]
 # ## The scorecard
 #
-# Every other row is the same test on other numbers. We collect them in a list, with the effect that
-# the paper's tables imply, where they imply one.
-
-# %%
-rows = []
-
-
-def claim(name, case, a, b=0, paper=None, **metric):
-    test, one_run = stats.seed_test(a, b, **metric), np.ndim(a) == 2 and len(a) < 3
-    rows.append(dict(claim=name, case=case, paper=paper, test=test, one_run=one_run))
-
-
-# %% [markdown]
-# **Does the shortcut exist?** "Beats chance" means {term}`balanced accuracy` above that of a
-# constant answer. That is the mean of the accuracies on the classes, so a lopsided corpus gives no
-# free points. Counting has no seeds, so it gives the test a single row.
-
-# %%
-counting = store.results([COUNTING.variant("counting", smoothing=0)], corpora)
-on_ssw = dict(views=["ssw"], trained_on="ssw", required=False)
-shuffled = store.results([plan.pretrained], corpora, **on_ssw)
-table_2 = published("table_2") / 100 - 0.5
-
-for row in counting.itertuples():
-    fair = dict(gold=row.scores.labels, metric="balanced_accuracy")
-    paper = table_2.loc["LR"].get(papers_name(row.domain))
-    claim("Counting beats chance", row.domain, row.scores.predictions, 0, paper, **fair)
-
-for corpus, seeds in shuffled.groupby("domain", sort=False).scores:
-    fair = dict(gold=seeds.iloc[0].labels, metric="balanced_accuracy")
-    said, paper = (
-        [s.predictions for s in seeds],
-        table_2.loc["SSW"].get(papers_name(corpus)),
-    )
-    claim("A transformer on SSW beats chance", corpus, said, 0, paper, **fair)
-
-# %% [markdown]
-# The other claims concern models that were trained on the full text of imdb or of yelp. Each
-# *route* leads from one of those sources to another domain.
-
-# %%
-sources = {"imdb": ["imdb", "rt", "twitter"], plan.yelp: [plan.yelp, "sst"]}
-views = ["standard", "ssw", "push"]
-results = pd.concat(
-    store.results(plan.pair, *item, views, required=False) for item in sources.items()
-)
-results = results.groupby("source").filter(lambda rows: rows.system.nunique() == 2)
-homes = results.source.unique()
-routes = [(home, away) for home in homes for away in sources[home][1:]]
-
-# %% [markdown]
-# We stack each view's values by seed, and look up the paper's Tables 3 and B.1 in the same way.
-
-# %%
-right, guessed, moved = (runs.by_seed(results, view) for view in views)
-theirs = pd.concat(map(papers_results, sources)).set_index(["system", "view", "domain"])
-
-
-def papers(system, domain, view="standard"):
-    return theirs.accuracy[f"paper: {system}", view, papers_name(domain)]
-
-
-# %% [markdown]
-# **Do ordinary models learn it, and does pretraining help them?** At home, we ask whether they beat
-# chance on shuffled stop words, and whether the pretrained one is more accurate.
-
-# %%
-for home in homes:
-    for ours, name in [(bert, "BERT"), (rit, "RIT")]:
-        case, paper = f"{ours}, {home}", papers(name, home, "ssw") - 0.5
-        claim(
-            "Full-text models beat chance on SSW", case, guessed[ours, home], 0.5, paper
-        )
-for home in homes:
-    paper = papers("BERT", home) - papers("RIT", home)
-    claim("Pretraining helps at home", home, right[bert, home], right[rit, home], paper)
-
-# %% [markdown]
-# Away from home, we ask whether it loses less. A loss is one mean less another, over two different
-# sets of texts. Rescaled and joined, they make a single set of values whose mean is the loss.
-
-
-# %%
-def loss(system, home, away):
-    at_home, abroad = right[system, home], right[system, away]
-    joined = np.hstack([at_home / at_home.shape[1], -1.0 * abroad / abroad.shape[1]])
-    return joined * joined.shape[1]
-
-
-for home, away in routes:
-    drops = [papers(name, home) - papers(name, away) for name in ["RIT", "BERT"]]
-    losses = loss(rit, home, away), loss(bert, home, away)
-    claim(
-        "Pretrained models lose less", f"{home} to {away}", *losses, drops[0] - drops[1]
-    )
-
-# %% [markdown]
-# **Do they carry it abroad?** We use both measures of {ref}`chapter 5 <out-of-domain>`: the paper's
-# own, which is a departure from the true labels' retention curve, and the push.
-
-# %%
-said = runs.by_seed(results, "standard", "predictions")
-for home, away in routes:
-    case, score = (
-        f"{home} to {away}",
-        store.evaluate(runs.Training(corpus=home).on(away)),
-    )
-    sag = {
-        s: departures(score.scores, said[s, away], score.labels) for s in [rit, bert]
-    }
-    claim("The RIT departs from the true curve", case, sag[rit])
-    claim("It departs further than BERT", case, sag[rit], sag[bert])
-    claim("The RIT uses stop words out of domain", case, moved[rit, away])
-    claim("Pretraining weakens the habit", case, moved[rit, away], moved[bert, away])
-
-# %% [markdown]
-# **Does it do harm?** The paper infers that the bias costs accuracy abroad. If so, taking it out
-# should win points back. We correct each RIT's scores until its push is zero, as
-# {ref}`chapter 9 <mitigation>` explains, and compare each corrected run with itself.
-
-
-# %%
-def gain_from_cure(home, away):
-    cure = plan.random.variant("zero push", mitigation="zero_push")
-    after = store.results([cure], home, [away], required=False)
-    before = store.results(
-        [plan.random], home, [away], seeds=list(after.seed), required=False
-    )
-    pairs = zip(after.scores, before.scores, strict=True)
-    return np.array([1.0 * new.correct - old.correct for new, old in pairs])
-
-
-for home, away in routes:
-    if len(gains := gain_from_cure(home, away)):
-        claim("The habit costs accuracy", f"{home} to {away}", gains)
-
-# %% [markdown]
-# The abstract makes one more claim: that a model does not need stop words at home. That is true if
-# the {term}`control model` comes within our margin of the RIT, so we give it the margin as a start.
-
-# %%
-blind = store.results([plan.control], "imdb", required=False)
-if (RIT_TINY.name, "imdb") in right:
-    helped = runs.by_seed(blind, "standard")["Control", "imdb"] + margin
-    claim(
-        "Stop words are not needed at home",
-        "imdb, margin added",
-        helped,
-        right[rit, "imdb"],
-    )
-
-# %% [markdown]
-# Now we correct the p-values, and pass judgement.
-
-
-# %%
-def judge(rows):
-    card = pd.DataFrame(rows).astype({"paper": float})
-    card["p"] = stats.adjust_pvalues([test.pvalue for test in card.test], method="holm")
-    card["verdict"] = list(map(verdict, card.test, card.p))
-    card["verdict"] = card.verdict.mask(card.one_run, "too few seeds")
-    return card.set_index(["claim", "case"]).rename(columns={"test": "effect"})
-
-
-card = judge(rows)
-holds = card.verdict == "holds"
-held = {
-    name: list(part[part].index.get_level_values(1))
-    for name, part in holds.groupby(level=0)
-}
+# Every other row is the same test on other scores. A model is tested at *home*, on the corpus that
+# it was trained on, and along each *route* from there to another domain.
+#
+# | Table | A text's score |
+# |---|---|
+# | `alone` | the answer of a model that only ever had stop words |
+# | `guessed` | the answer of an ordinary model, when it is given shuffled stop words |
+# | `at_home` | 1 if the answer is right |
+# | `lost` | its share of the fall in accuracy from home to abroad |
+# | `sags` | its share of the departure from the true retention curve, the paper's sign of bias |
+# | `moved` | its shift under the push |
+# | `cured` | 1 if right, before and after the RIT is corrected until its push is zero |
+# | `blinded` | 1 if right, and the {term}`control model` gets our margin as a start |
+#
+# "Beats chance" means {term}`balanced accuracy` above that of a constant answer, so a lopsided
+# corpus gives no free points. `above_chance` is our `test` of that. On a balanced corpus it is the
+# same as an accuracy above one `half`.
+#
+# The paper infers that the bias costs accuracy abroad. If so, the correction, which
+# {ref}`chapter 9 <mitigation>` explains, should win points back. And if a model does not need stop
+# words at home, as the abstract says, the control should come within our margin of the RIT. Now
+# each claim is one line.
 
 # %% tags=["remove-input"]
-show.left_out(store.left_out)
-show.table(
-    card[["verdict", "effect", "p", "paper"]],
-    formats={"p": "p", "paper": "+points"},
-    sections=True,
-    caption="""Effects in points, with 95% intervals, and corrected p-values. The paper's effects
-    are for models of BERT-base's size and for the whole of yelp, and against chance they use plain
-    accuracy.""",
-    source=[
-        counting,
-        shuffled,
-        results,
-        blind,
-        "Published: Liusie et al. (2022), Tables 2, 3 and B.1.",
-    ],
+trains = plan.is_own or train_study
+models = runs.Store(data_dir=data_dir, device=device, train_study=trains)
+if plan.is_own and not train_study:
+    had = [s for s in seeds if models.has(plan.pretrained.training(source, seed=s))]
+    seeds = had or seeds[:1]
+pair, chosen = plan.pair, dict(seeds=seeds, required=trains)
+words = plan.random.training(source).stop_words
+cure = plan.random.variant(ZERO_PUSH.name, mitigation="zero_push")
+
+
+def route(home, away):
+    return f"{corpus_label(home)} to {corpus_label(away)}"
+
+
+def by_route(results, view="standard"):
+    table = runs.by_example(results[results.domain != results.source], view)
+    return table.assign(test_set=table.source + " to " + table.test_set)
+
+
+def losses(home, away):
+    """Rescale and join two test sets, so that the mean of the scores is the loss."""
+    here = at_home[at_home.source == corpus_label(home)]
+    there = abroad[abroad.test_set == route(home, away)]
+    both = len(here) + len(there)
+    here = here.assign(score=here.score * both / len(here), example=-1 - here.example)
+    there = there.assign(score=-there.score * both / len(there))
+    return pd.concat([here, there]).assign(test_set=route(home, away))
+
+
+def departing(table, home, away):
+    ratio = runs.Training(corpus=home, stop_words=words)
+    cue = store.evaluate(plan.random.on(home, away).replace(training=ratio))
+    rows = table[table.test_set == route(home, away)]
+    answers = rows.groupby(["system", "run"]).prediction
+    sag = answers.transform(lambda said: departures(cue.scores, said, cue.labels))
+    return rows.assign(score=sag)
+
+
+def joined(tables):
+    return pd.concat(tables or [abroad[:0]])
+
+
+places = [source] if yours else corpora
+counter = COUNTING.variant(COUNTING.name, smoothing=0, stop_words=words)
+counting = store.results([counter], places)
+on_ssw = dict(views=["ssw"], trained_on="ssw")
+shuffled = models.results([plan.pretrained], places, **on_ssw, **chosen)
+alone = runs.by_example(pd.concat([counting, shuffled.assign(view="standard")]))
+
+sources = {source: targets} if yours else {source: targets, plan.yelp: ["sst"]}
+views = ["standard", "ssw", "push"]
+results = pd.concat(
+    models.results(pair, home, [home, *others], views, **chosen)
+    for home, others in sources.items()
 )
+results = results[results.groupby("source").system.transform("nunique") == len(pair)]
+stayed = results[results.domain == results.source]
+at_home, guessed = runs.by_example(stayed), runs.by_example(stayed, "ssw")
+guessed["test_set"] = guessed.system + ", " + guessed.test_set
+abroad, moved = by_route(results), by_route(results, "push")
+reached = set(abroad.test_set)
+routes = [(h, a) for h in sources for a in sources[h] if route(h, a) in reached]
+lost = joined([losses(*one) for one in routes])
+sags = joined([departing(abroad, *one) for one in routes])
+
+curable = [(home, away) for home, away in routes if about(home).has_validation]
+cures = [models.results([cure], home, [away], **chosen) for home, away in curable]
+cured = joined([abroad, *map(by_route, cures)])
+
+first = stayed[stayed.source == corpus_label(source)]
+controls = [plan.control] if len(first) and study != "paper" else []
+blind = models.results(controls, source, **chosen)
+blinded = runs.by_example(pd.concat([first, blind]))
+blinded["score"] += margin * (blinded.system == plan.control.name)
+blinded["test_set"] += ", margin added"
+# On imdb and yelp, which are balanced, plain accuracy serves.
+half = dict(against=0.5, metric="balanced_accuracy" if yours and len(guessed) else None)
+
+
+def above_chance(table, system):
+    return pd.concat(
+        test(rows, system, against=1 / rows.gold.nunique(), metric="balanced_accuracy")
+        for _, rows in table.groupby("test_set", sort=False)
+    )
+
+
+# %%
+claims = {
+    "Counting beats chance": above_chance(alone, COUNTING.name),
+    "A transformer on SSW beats chance": above_chance(alone, bert),
+    "Full-text models beat chance on SSW": test(guessed, bert, rit, **half),
+    "Pretraining helps at home": test(at_home, bert, against=rit),
+    "Pretrained models lose less": test(lost, rit, against=bert),
+    "The RIT departs from the true curve": test(sags, rit, against=0),
+    "It departs further than BERT": test(sags, rit, against=bert),
+    "The RIT uses stop words out of domain": test(moved, rit, against=0),
+    "Pretraining weakens the habit": test(moved, rit, against=bert),
+    "The habit costs accuracy": test(cured, cure.name, against=rit, paired_runs=True),
+    "Stop words are not needed at home": test(blinded, "Control", against=rit),
+}
+card = judge(claims)
+print(card.verdict.value_counts().to_string(header=False))
+
+# %% tags=["remove-input"]
+EXISTS, USES = "Counting beats chance", "The RIT uses stop words out of domain"
+HELPS, LOSES = "Pretraining helps at home", "Pretrained models lose less"
+WEAKENS, COSTS = "Pretraining weakens the habit", "The habit costs accuracy"
+NO_GAIN = {"reversed", "too small to matter"}
+
+
+def verdicts(card, claim):
+    return card.verdict[card.index.get_level_values("claim") == claim].droplevel(0)
+
+
+def told(card, claim):
+    """Finish the sentence "The claim that ..." with its verdicts."""
+    verbs = {"holds": "holds", "too few seeds": "has too few seeds"}
+    cases = verdicts(card, claim)
+    return (
+        ", and ".join(
+            f"{verbs.get(said, f'is {said}')} for {show.listed(where.index)}"
+            for said, where in cases.groupby(cases)
+        )
+        or "is not tested, for want of runs"
+    )
+
+
+show.left_out(store.left_out | models.left_out)
+if yours:
+    show.say(
+        """**This scorecard is about your own runs** of {systems} on {source}. To train
+        any of your `seeds` that it lacks, set `train_study`.""",
+        systems=[system.name for system in plan.pair],
+        source=corpus_label(source),
+    )
+if plan.is_own and above_chance(at_home, rit).effect.item().interval[0] <= 0:
+    show.say(
+        """**The RIT has not clearly learnt its task**, so its rows say little about
+        shortcuts. More data or more epochs may help."""
+    )
+exists = set(verdicts(card, EXISTS)) == {"holds"}
+used = set(verdicts(card, USES)) == {"holds"}
+harmless = set() < set(verdicts(card, COSTS)) <= NO_GAIN
+links = dict(exists=told(card, EXISTS), uses=told(card, USES), costs=told(card, COSTS))
 show.finding(
-    holds["Counting beats chance"].all(),
-    """**The shortcut exists.** Counting stop words beats chance on every corpus. The first link in
-    the paper's argument is solid.""",
+    exists and used and harmless,
+    """**The shortcut exists, and ordinary models use it, but we find no harm.** Counting
+    stop words beats chance on every corpus in the table. The push of {rit} survives the
+    correction on every route. And on none does removing it clearly raise the accuracy.""",
+    otherwise="""The claim that counting beats chance {exists}. That {rit} uses stop words
+    out of domain {uses}. That this costs accuracy {costs}.""",
+    rit=rit,
+    **links,
 )
-if len(routes):
+if len(claims[HELPS]):
     show.finding(
-        held["The RIT uses stop words out of domain"]
-        and held["Full-text models beat chance on SSW"],
-        """**Ordinary models learn it.** The RIT's push out of domain survives the correction from
-        {routes}. With so few seeds and so many tests, even a large effect can stay open, so read
-        the intervals as well as the verdicts.""",
-        routes=held["The RIT uses stop words out of domain"],
-    )
-    show.finding(
-        (card.verdict["Pretraining helps at home"] == "too small to matter").all()
-        and held["Pretrained models lose less"]
-        and not holds["Pretraining weakens the habit"].all(),
-        """**Pretraining is another matter.** At home it gives {bert} no gain that matters, where
-        the paper's BERT gains several points. It does limit the loss from {routes}. That it weakens
-        the habit is not established on every route. Our pretrained model is far smaller than the
-        paper's, so none of this refutes a claim about BERT-base.""",
+        ours
+        and set(verdicts(card, HELPS)) == {"too small to matter"}
+        and "holds" in set(verdicts(card, LOSES))
+        and "open" in set(verdicts(card, WEAKENS)),
+        """**Pretraining is another matter.** At home it gives {bert} no gain that matters,
+        where the paper's BERT gains several points. The claim that it limits the loss
+        {loses}. That it weakens the habit is not established on every route. But {bert} is
+        far smaller than BERT-base, so none of this refutes the paper.""",
+        otherwise="""The claim that pretraining helps {bert} at home {helps}. That it limits
+        the loss abroad {loses}. That it weakens the habit {weakens}.""",
         bert=bert,
-        routes=held["Pretrained models lose less"],
+        helps=told(card, HELPS),
+        loses=told(card, LOSES),
+        weakens=told(card, WEAKENS),
     )
-if "The habit costs accuracy" in held:
-    show.finding(
-        not held["The habit costs accuracy"],
-        "**We find no harm.** On no route does removing the push clearly raise the accuracy.",
-    )
+
+# %% [markdown]
+# Here is the evidence. With so few seeds and so many tests, even a large effect can stay open, so
+# read the intervals as well as the verdicts.
+
+# %% tags=["remove-input"]
+paper, table_2 = {}, published("table_2") / 100 - 0.5
+for name in corpora:
+    column = table_2.get(papers_name(name), {})
+    paper[EXISTS, name] = column.get("LR")
+    paper["A transformer on SSW beats chance", name] = column.get("SSW")
+for home in ["imdb", plan.yelp]:
+    theirs = papers_results(home).pivot_table("accuracy", ["view", "domain"], "system")
+    lead = (theirs["paper: BERT"] - theirs["paper: RIT"])["standard"]
+    paper[HELPS, home] = lead[papers_name(home)]
+    for away in lead.index:
+        paper[LOSES, route(home, away)] = lead[away] - paper[HELPS, home]
+    for name, column in {bert: "paper: BERT", rit: "paper: RIT"}.items():
+        gain = theirs[column]["ssw", papers_name(home)] - 0.5
+        paper["Full-text models beat chance on SSW", f"{name}, {home}"] = gain
+
+shown, notes = card[["verdict", "effect", "p", "seeds"]], []
+if not yours:
+    shown = shown.assign(paper=card.index.map(paper.get))
+    notes = [
+        "Published: Liusie et al. (2022), Tables 2, 3 and B.1, for models of BERT-base's "
+        "size and the whole of yelp. Against chance, the paper uses plain accuracy."
+    ]
+show.table(
+    shown,
+    formats={"p": "p", "seeds": "g", "paper": "+points"},
+    sections=True,
+    caption="""Effects in points, averaged over single seeds, with 95% intervals and corrected
+    p-values. Where runs are missing there is no row, unless train_study is set.""",
+    source=[counting, shuffled, results, cures, blind, notes],
+)
 
 # %% [markdown]
 # ## A test that was planned
@@ -358,146 +428,232 @@ if "The habit costs accuracy" in held:
 # chose its tests. So we also did what {ref}`chapter 7 <base-rates>` recommends. We named two routes
 # on which no transformer had been scored, wrote down five claims with their tests and seeds in
 # {doc}`a plan <../docs/methods>`, and only then ran the models. These ten tests are a family of
-# their own.
+# their own. The plan also asks whether the RIT's push is larger than all 39 of its
+# {term}`placebos <placebo>`, in either direction.
 
-# %%
-rows, fresh = [], []
-for home, away in CONFIRMATORY.items():
-    views, case = ["standard", "push", "grammatical"], f"{home} to {away}"
-    fresh.append(store.results(plan.pair, home, [away], views, required=False))
-    if fresh[-1].system.nunique() == 2:
-        right, moved, nudged = (runs.by_seed(fresh[-1], view) for view in views)
-        claim("The RIT uses stop words out of domain", case, moved[rit, away])
-        claim("It does so on grammatical text too", case, nudged[rit, away])
-        claim(
-            "Pretraining weakens the habit", case, moved[rit, away], moved[bert, away]
-        )
-        claim(
-            "Pretraining helps out of domain", case, right[bert, away], right[rit, away]
-        )
-        claim("The habit costs accuracy", case, gain_from_cure(home, away))
-
-# %% [markdown]
-# The plan also asks whether the RIT's push is larger than all 39 of its {term}`placebos <placebo>`.
-
-
-# %%
-def against_placebos(copies):
-    rows = pd.concat(s.gold.assign(p=s.probabilities) for s in copies.scores)
-    means = rows.pivot_table("p", "direction", "up")
-    pushes = means[True] - means[False]
-    return {"real": pushes[0], "largest placebo": pushes[1:].abs().max()}
-
-
-if rows:
-    planned = judge(rows)
-    verdicts = planned.verdict.unstack()
-    seeds_in = pd.concat(fresh).groupby("source").seed.nunique().min()
-    tampered = {
-        f"{home} to {away}": store.results(
-            [plan.random], home, [away], ["placebo"], required=False
-        )
-        for home, away in CONFIRMATORY.items()
-    }
-    tried = pd.DataFrame(map(against_placebos, tampered.values()), list(tampered))
 
 # %% tags=["remove-input"]
-if rows:
+def recorded(systems, home, places, views):
+    """Read the scaled-down study's runs, which no other study's page shows."""
+    return pd.concat(
+        store.results(systems if ours else [], home, [place], [view], required=False)
+        for place in places
+        for view in views
+    )
+
+
+fresh = pd.concat(
+    recorded([*plan.pair, cure], home, [away], ["standard", "push", "grammatical"])
+    for home, away in CONFIRMATORY.items()
+)
+if not ours:
+    show.say(
+        """**The planned test and the next section are left out of this page**: their
+        results are for the book's scaled-down models alone."""
+    )
+
+# %%
+right, moved, nudged = (by_route(fresh, v) for v in ["standard", "push", "grammatical"])
+promised = {
+    "The RIT uses stop words out of domain": test(moved, rit, against=0),
+    "It does so on grammatical text too": test(nudged, rit, against=0),
+    "Pretraining weakens the habit": test(moved, rit, against=bert),
+    "Pretraining helps out of domain": test(right, bert, against=rit),
+    "The habit costs accuracy": test(right, cure.name, against=rit, paired_runs=True),
+}
+
+# %% tags=["remove-input"]
+if ours:
+    planned = judge(promised)
     show.table(
         planned[["verdict", "effect", "p"]],
         formats={"p": "p"},
         sections=True,
-        caption="""The confirmatory tests: effects in points, with 95% intervals, and corrected
-        p-values.""",
+        caption="The planned tests, in points, with 95% intervals and corrected p-values.",
         source=fresh,
     )
-    if seeds_in < len(ALL_SEEDS):
-        show.say(
-            """**This is an interim look**, at {seeds} of the five seeds that the plan asks for. The
-            rest will be added whatever they show.""",
-            seeds=seeds_in,
-        )
+    confirmed = set(planned.verdict.drop(COSTS)) == {"holds"}
     show.finding(
-        (verdicts.filter(regex="uses|grammatical", axis=0) == "holds").all(axis=None),
-        """**The main claim is confirmed.** On both new routes the RIT follows the stop words, and
-        it does so on grammatical text too.""",
-    )
-    show.finding(
-        (verdicts.filter(like="Pretraining", axis=0) == "holds").all(axis=None),
-        """**So is the value of pretraining.** It raises the accuracy on both routes, and it weakens
-        the habit on both, by {gaps:points} points. Here the paper does better than on our first
-        scorecard.""",
-        gaps=list(planned.effect["Pretraining weakens the habit"]),
-    )
-    show.finding(
-        verdicts.loc["The habit costs accuracy"]
-        .isin(["reversed", "too small to matter"])
-        .all(),
-        """**The harm is not confirmed.** Cancelling the push changes the accuracy by {gains}
+        confirmed and set(planned.verdict[COSTS]) <= NO_GAIN,
+        """**The main claim is confirmed.** On both new routes the RIT follows the stop
+        words, on grammatical text too. Pretraining raises the accuracy and weakens the
+        habit on both, so here the paper does better than on our first scorecard. **The
+        harm is not confirmed.** Cancelling the push changes the accuracy by {gains}
         points. Stop words that were learnt in one domain can be of some use in another.""",
-        gains=list(planned.effect["The habit costs accuracy"]),
+        otherwise="""The planned claim that {rit} uses stop words {uses}.
+        Cancelling its push changes its accuracy by {gains} points.""",
+        rit=rit,
+        uses=told(planned, USES),
+        gains=list(planned.effect[COSTS]),
     )
-    show.table(
-        tried,
-        formats="points",
-        caption="The RIT's push on a sample of each route, beside the largest of 39 placebos.",
-        source=tampered,
+    one, two = (
+        runs.placebos(recorded([plan.random], home, [away], ["placebo"]))[rit, away]
+        for home, away in CONFIRMATORY.items()
     )
     show.finding(
-        list(tried.real > tried["largest placebo"]) == [False, True],
-        """The placebo check passes from {second}, and **fails** from {first}: there, a random
-        direction moves the RIT further than the real one. So on that route the model is sensitive
-        to stop words, but we have not shown that the learnt direction is special.""",
-        first=tried.index[0],
-        second=tried.index[1],
+        one.real < one.largest and two.real > two.largest,
+        """The placebo check passes from yelp-sample to twitter, where the real push on a
+        sample is {two.real:points} points and the largest placebo {two.largest:points}. It
+        **fails** from imdb to yelp-sample, with {one.real:points} against
+        {one.largest:points}. On that route the model is sensitive to stop words, but we
+        have not shown that the learnt direction is special.""",
+        otherwise="""The RIT's real push and its largest placebo are {one.real:points} and
+        {one.largest:points} points from imdb to yelp-sample, and {two.real:points} and
+        {two.largest:points} from yelp-sample to twitter.""",
+        one=one,
+        two=two,
     )
-else:
-    show.say("The planned runs are not recorded for this study.")
 
 # %% [markdown]
-# Those tests are about tiny models. The plan also sends the larger ones of
-# {ref}`chapter 5 <out-of-domain>` along the first route. It calls them exploratory, so they
-# stand outside the family, and their intervals are not corrected.
-
-# %%
-away, kinds = CONFIRMATORY["imdb"], ["push", "grammatical"]
-larger = store.results(plan.larger, "imdb", [away], kinds, required=False)
-swayed = {
-    (name, kind): by_text
-    for kind in kinds
-    for (name, _), by_text in runs.by_seed(larger, kind).items()
-}
-sized = {case: stats.seed_test(by_text, 0) for case, by_text in swayed.items()}
-if ("MiniLM", "push") in swayed:
-    spared = stats.seed_test(swayed["RIT-mini", "push"], swayed["MiniLM", "push"])
+# (pretraining-and-size)=
+# ## Does pretraining protect?
+#
+# The paper's BERT is some two hundred times larger in its layers than BERT-tiny, so what
+# pretraining does may depend on size. We have four larger models, each of which had one epoch on
+# imdb. This section is exploratory, and makes no correction for the number of its tests.
+#
+# - **MiniLM** has six layers, and **RIT-mini** is its random twin. They read the first 128 tokens
+#   of a text. MiniLM's pretraining is not BERT's: it was distilled from a larger model, and then
+#   trained on pairs of sentences.
+# - **BERT-base** is the paper's own model, with twelve layers. We have one run of each of two cheap
+#   recipes. The *short recipe* reads 256 tokens, but trains on only 4,000 reviews. The other trains
+#   on all the reviews, but reads only their first *64 tokens*.
 
 # %% tags=["remove-input"]
-if sized:
+systems, domains = [*plan.pair, *plan.larger], ["imdb", "rt", "twitter"]
+mini, twin = MINILM.name, RIT_MINI.name
+bases = [BERT_BASE_CPU.name, BERT_BASE_EPOCH.name]
+sized = recorded(systems, "imdb", domains, ["standard", "push"])
+if ours:
+    compared = pd.concat([runs.ensembles(sized), papers_results("imdb")])
+    compared = compared[compared.view == "standard"]
+    accuracy = compared.pivot_table("accuracy", "system", "domain", sort=False)
+    scale = compared[compared.domain == "imdb"].set_index("system")[["seeds", "n"]]
     show.table(
-        pd.Series(sized).unstack()[kinds],
-        caption="""Both pushes for the larger models, in points, with 95% intervals. For a model
-        with one seed, they cover the test texts alone.""",
-        source=larger,
+        (100 * accuracy).join(
+            scale.astype("Int64").rename(columns={"n": "imdb texts"})
+        ),
+        caption="""Accuracy (%) of models trained on imdb. Three seeds make one ensemble. The
+        larger models are scored on a sample of imdb's test texts.""",
+        source=compared,
     )
-if ("MiniLM", "push") in sized:
     show.finding(
-        spared.interval[0] > 0 > sized["MiniLM", "push"].interval[0],
-        """On {away} the push moves MiniLM {gap:points} points less than its random twin, as the
-        paper would expect. Whether it moves MiniLM at all stays open: {full_push:points} points has
-        room for no effect, and for a real one.""",
-        away=away,
-        gap=spared,
-        full_push=sized["MiniLM", "push"],
+        accuracy.imdb[bases].max() < accuracy.imdb["paper: BERT"],
+        """Neither of our BERT-base runs reaches the paper's {papers:points}% at home. The
+        short recipe scores {runs[0]:points}%. The 64-token run must judge each review by its
+        opening lines, and scores {runs[1]:points}%. These are single runs of cheaper
+        recipes, so they do not count against the paper.""",
+        otherwise="""At home the paper's BERT scores {papers:points}%, our short recipe
+        {runs[0]:points}%, and our 64-token run {runs[1]:points}%.""",
+        papers=accuracy.imdb["paper: BERT"],
+        runs=list(accuracy.imdb[bases]),
     )
-if ("BERT-base, 64 tokens", "push") in sized:
+
+# %% [markdown]
+# To see what pretraining does, we need a model and its random twin. We have such a pair at two
+# sizes, and put the same two questions to each.
+
+# %%
+right, moved = runs.by_example(sized), runs.by_example(sized, "push")
+twins = {bert: rit, mini: twin}
+gained = {name: test(right, name, against=twins[name]).effect for name in twins}
+removed = {name: test(moved, twins[name], against=name).effect for name in twins}
+
+# %% tags=["remove-input"]
+if ours:
+    both = {"accuracy gained": pd.concat(gained), "push removed": pd.concat(removed)}
+    show.table(
+        pd.DataFrame(both),
+        sections=True,
+        caption="""What pretraining does at each size: a model against its random twin, in
+        points, over single seeds, with 95% intervals.""",
+        source=sized[sized.system.isin([*twins, *twins.values()])],
+    )
+    gentle = recorded(systems, "imdb", ["twitter"], ["grammatical"])
+    nudge = test(by_route(gentle, "grammatical"), twin, against=mini).effect.item()
+    further = by_route(recorded(systems, "imdb", ["yelp-sample"], ["push"]), "push")
+    spared = test(further, twin, against=mini).effect.item()
+    rest = test(further, mini, against=0).effect.item()
     show.finding(
-        all(sized["BERT-base, 64 tokens", kind].interval[0] > 0 for kind in kinds),
-        """Both pushes move BERT-base. But that is one run, and its intervals are narrow because
-        they leave out the seeds, so it is no verdict on the recipe.""",
+        all(one.interval[0] > 0 for one in [*gained[mini], *removed[mini], spared])
+        and all(one.interval[0] < 0 < one.interval[1] for one in [nudge, rest]),
+        """**With six layers, the picture is the paper's.** MiniLM is more accurate than its
+        twin, even at home, and is pushed less far. On yelp-sample it moves
+        {spared:points} points less, and whether it moves at all stays open, at
+        {rest:points}. But on twitter the grammatical push does not separate the twins:
+        RIT-mini's less MiniLM's is {nudge} points. And one epoch is little for a model
+        that starts from nothing: a twin that trained for longer might close the gaps.""",
+        otherwise="""On yelp-sample, MiniLM's push is {rest} points, and RIT-mini's less
+        MiniLM's is {spared}. Under the grammatical push on twitter that gap is {nudge}.""",
+        spared=spared,
+        rest=rest,
+        nudge=nudge,
+    )
+
+# %% [markdown]
+# BERT-base has no twin, but we can still ask how far it moves, and how far it departs from the true
+# retention curve.
+
+# %% tags=["remove-input"]
+if ours:
+    every = sized.query("view == 'push' and domain != 'imdb'")
+    size = {system.name: system.size / 1e6 for system in systems}
+    aside = np.where(every.system.str.contains("RIT"), 1.2, 1)
+    every = every.assign(size=every.system.map(size) * aside, points=100 * every.push)
+    figure, grid = show.panels(1, 2, sharey=True)
+    style = dict(hue="system", style="system", palette=show.palette(size), s=70)
+    for axes, (at, rows) in zip(grid, every.groupby("domain"), strict=True):
+        sns.scatterplot(rows, x="size", y="points", alpha=0.8, ax=axes, **style)
+        axes.axhline(0, color="grey", linewidth=1)
+        axes.set_xscale("log")
+        axes.set_xticks([1, 10, 100], ["1", "10", "100"])
+        show.label(axes, x="Weights in layers (millions)", y="Push (points)", title=at)
+    show.figure(
+        figure,
+        caption="""The push out of domain against the size of the model, with a mark for
+        each seed. Pretrained models are in blue. The RITs stand a little to the right.""",
+        alt="A scatter plot for each domain of the push against model size, on a log scale.",
+        source=every,
+    )
+
+    tweets = sized[sized.domain == "twitter"]
+    sag = departing(by_route(tweets), "imdb", "twitter")
+    signs = {"departure": sag, "push": by_route(tweets, "push")}
+    signs = pd.DataFrame(
+        {name: helpers.compare(t, against=0).effects for name, t in signs.items()}
+    ).droplevel("test_set")
+    tampered = recorded(systems, "imdb", ["twitter"], ["placebo"])
+    checks = {name: one for (name, _), one in runs.placebos(tampered).items()}
+    passes = pd.Series({name: one.real > one.largest for name, one in checks.items()})
+    show.table(
+        signs.assign(**{"beats every placebo": passes}),
+        caption="""On twitter: the departure, in hundredths of AUC, and the push, in points.
+        BERT-base's 95% intervals cover the test texts alone, and leave out the seeds. The
+        placebos were tried on a sample, and not for the short recipe.""",
+        source=tweets,
+    )
+    means = signs.map(lambda result: result.effect)
+    show.finding(
+        means.departure[[mini, *bases]].max() < means.departure[[rit, twin]].min()
+        and means.push[bases].min() > means.push[bert] / 2
+        and not passes.all(),
+        """The larger pretrained models depart less than either RIT, which points the
+        paper's way. But **size alone is no cure**, as far as two single runs can tell:
+        those of BERT-base move by {base:points} points, against {tiny:points} for BERT-tiny.
+        And the placebo check **fails** for {failed}. There we have not shown that the learnt
+        direction is special.""",
+        otherwise="""On twitter the two runs of BERT-base move by {base:points} points, and
+        BERT-tiny by {tiny:points}. The placebo check fails for {failed}.""",
+        base=list(means.push[bases]),
+        tiny=means.push[bert],
+        failed=passes.index[~passes],
     )
 
 # %% [markdown]
 # ## Is 50% the right baseline?
+#
+# We turn to the four open questions. They concern the paper's corpora and the book's own runs,
+# whichever `corpus` or `model` the scorecard tested.
 #
 # The paper compares its accuracies with 50%, which is right for a balanced corpus. But its code
 # leaves boolq unbalanced, as {ref}`chapter 2 <shuffled-stop-words>` found. Most answers are "yes",
@@ -506,75 +662,48 @@ if ("BERT-base, 64 tokens", "push") in sized:
 #
 # McNemar's test needs to know on how many questions the two disagree, and a published accuracy does
 # not tell us. We can still try every possibility. The two disagree exactly when the model answers
-# "no", and the accuracy fixes how many more of those answers were right than wrong.
+# "no", and the accuracy fixes how many more of those answers were right than wrong. That lead is
+# fixed, so the more often the model said "no", the more easily luck explains it.
 
 # %%
-boolq = store.evaluate(runs.Training(corpus="boolq", smoothing=0).on())
-claimed = published("table_2").loc["SSW", "boolq"] / 100
+counted = store.results([COUNTING.variant(COUNTING.name, smoothing=0)], "boolq")
+boolq, claimed = counted.scores.item(), published("table_2").loc["SSW", "boolq"] / 100
 lead = round(claimed * boolq.n) - boolq.labels.sum()
 wrong = np.arange((boolq.labels == 0).sum() - lead + 1)  # times "no" was wrong
 noes = 2 * wrong + lead
 pvalues = 2 * scipy.stats.binom.cdf(wrong, noes, 0.5)
+most = noes[pvalues < alpha].max(initial=0)
+print(f"{claimed:.1%} is about {lead} questions ahead of {boolq.majority:.1%}.")
+print(f"That is significant only if the model said “no” at most {most:,} times.")
 
 # %% [markdown]
-# The lead is fixed, so the more often the model said "no", the more easily luck explains it.
+# The paper does not say how often it did. For our own runs on stop words, we have every answer. So
+# we test each system against always answering "yes", by plain and by balanced accuracy.
 
 # %%
-figure, axes = show.panels(height=2.7)
-sns.lineplot(x=noes, y=pvalues, label="the paper's accuracy", ax=axes)
-axes.axhline(alpha, color="black", linestyle=":", label=f"p = {alpha:g}")
-show.label(axes, x="Questions that the model answered “no”", y="p against always “yes”")
+networks = [get_study(study).pretrained, *get_study(study).others]
+seeded = store.results(networks, "boolq", **on_ssw, required=False)
+answers = pd.concat([runs.by_example(counted), runs.by_example(seeded, "ssw")])
 
-# %% tags=["remove-input"]
-show.figure(
-    figure,
-    caption="Every p-value that the paper's SSW accuracy on boolq allows.",
-    alt="The p-value rises from nearly 0 as the number of “no” answers grows.",
-    source=[boolq, published("table_2").attrs["source"]],
-)
-show.finding(
-    pvalues.min() < alpha < pvalues.max(),
-    """The paper's {claimed:.1%} is a lead of about {lead} questions over the baseline's
-    {baseline:.1%}. It would be significant only if the model said “no” at most {most_noes:,} times.
-    From the paper alone, we cannot tell. For our own runs, we can.""",
-    claimed=claimed,
-    lead=lead,
-    baseline=boolq.majority,
-    most_noes=noes[pvalues < alpha].max(initial=0),
-)
-
-# %% [markdown]
-# We test each of our systems against always answering "yes", by plain and by balanced accuracy.
-
-# %%
-entrants = store.results([plan.pretrained, *plan.others], "boolq", **on_ssw)
-said = {
-    f"{name} on SSW": s
-    for (name, _), s in runs.by_seed(entrants, "ssw", "predictions").items()
-}
-against = pd.DataFrame(
-    {
-        name: {
-            m: stats.seed_test(answers, 1, gold=boolq.labels, metric=m)
-            for m in ["accuracy", "balanced_accuracy"]
-        }
-        for name, answers in {"counting": boolq.predictions, **said}.items()
-    }
-).T
+over_yes = answers.assign(score=answers.score - (answers.gold == 1))
+plain = helpers.compare(over_yes, against=0).effects
+by_class = helpers.compare(answers, against=0.5, metric="balanced_accuracy").effects
 
 # %% tags=["remove-input"]
 show.table(
-    against.set_axis(["accuracy", "balanced accuracy"], axis=1),
+    pd.DataFrame({"accuracy": plain, "balanced accuracy": by_class}).droplevel(1),
     caption="The lead over always answering “yes” on boolq, in points, with 95% intervals.",
-    source=[boolq, entrants],
+    source=[counted, seeded],
 )
 show.finding(
-    against.accuracy["counting"].interval[1]
-    < 0
-    < against.balanced_accuracy["counting"].interval[0],
-    """The two measures ask different things. Balanced accuracy asks whether the stop words carry
-    *any* information, and counting shows that they do. Plain accuracy asks whether there is enough
-    to be of use on the corpus as it stands, and by that measure counting clearly loses.""",
+    plain.iloc[0].interval[1] < 0 < by_class.iloc[0].interval[0],
+    """The two measures ask different things. Balanced accuracy asks whether the stop words
+    carry *any* information, and counting shows that they do. Plain accuracy asks whether
+    there is enough to be of use on the corpus as it stands, and by that measure counting
+    clearly loses.""",
+    otherwise="Counting's lead is {plain:side} by accuracy, and {by_class:side} if balanced.",
+    plain=plain.iloc[0],
+    by_class=by_class.iloc[0],
 )
 
 # %% [markdown]
@@ -586,60 +715,48 @@ show.finding(
 #
 # So we take them away: first the negations, and then words of contrast and degree as well. Removing
 # any words loses some information, so for comparison we also remove sets of other stop words,
-# drawn at random until they are just as frequent.
+# drawn at random until they are just as frequent. A bar covers the middle 95% of those random
+# removals. A dot to its left means that the chosen words mattered more than others as common.
 
-# %%
+# %% tags=["remove-input"]
 measured = store.each(lambda c: store.measure(removals, corpus=c), corpora)
 ablation = pd.concat(
     r.table.assign(corpus=corpus_label(c)) for c, r in measured.items()
 )
-chosen = ablation[~ablation.random].pivot_table("auc", "corpus", "removed", sort=False)
+aucs = ablation[~ablation.random].pivot_table("auc", "corpus", "removed", sort=False)
 drawn = ablation[ablation.random]
 
-# %% [markdown]
-# A bar covers the middle 95% of the random removals. A dot to the left of its bar means that the
-# chosen words mattered more than others that are as common.
-
-# %%
-figure, both = show.panels(1, 2, height=3.3, sharex=True, sharey=True)
+figure, grid = show.panels(1, 2, height=3.3, sharex=True, sharey=True)
 titles = {
     "negations": "Without negations",
     "all meaningful": "Without contrast and degree too",
 }
-bars = dict(
-    errorbar=("pi", 95), linestyle="none", marker="", color="silver", linewidth=8
-)
-for axes, (removed, title) in zip(both, titles.items(), strict=True):
-    sns.pointplot(drawn[drawn.removed == removed], x="auc", y="corpus", ax=axes, **bars)
-    axes.plot(chosen.nothing, chosen.index, "k|", markersize=13, label="whole list")
-    axes.plot(chosen[removed], chosen.index, "C2o", label="these words removed")
+bars = dict(errorbar=("pi", 95), linestyle="none", marker="", color="silver", lw=8)
+for axes, (kind, title) in zip(grid, titles.items(), strict=True):
+    sns.pointplot(drawn[drawn.removed == kind], x="auc", y="corpus", ax=axes, **bars)
+    axes.plot(aucs.nothing, aucs.index, "k|", markersize=13, label="whole list")
+    axes.plot(aucs[kind], aucs.index, "C2o", label="these words removed")
     show.label(axes, x="AUC on the test split", title=title)
-
-# %% [markdown]
-# We read off where that happens, and how much of the signal is left with all these words gone.
-
-# %%
-floor = drawn[drawn.removed == "negations"].groupby("corpus").auc.quantile(0.025)
-negated = chosen.index[chosen.negations < floor[chosen.index]]
-left = (chosen["all meaningful"] - 0.5) / (chosen.nothing - 0.5)
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="The likelihood ratio without its most meaningful words. The words of contrast and "
-    f"degree are our own choice: {show.listed(CONTRAST_AND_DEGREE)}.",
-    alt="""For each corpus, the AUC with the whole list, without the chosen words, and without
-    random ones.""",
+    caption="The likelihood ratio without its most meaningful words. The words of contrast "
+    f"and degree are our own choice: {show.listed(CONTRAST_AND_DEGREE)}.",
+    alt="For each corpus, the AUC with the whole list, less the chosen words, and less others.",
     source=measured,
 )
+floor = drawn[drawn.removed == "negations"].groupby("corpus").auc.quantile(0.025)
+negated = aucs.index[aucs.negations < floor[aucs.index]]
+left = (aucs["all meaningful"] - 0.5) / (aucs.nothing - 0.5)
 show.finding(
     len(negated) and left.min() > 0.5,
-    """Losing the negations costs more than nearly any random removal on {negated}, so part of the
-    “shortcut” is plain meaning. But even on the corpus that suffers most, {share_left:.0%} of the
-    AUC's distance from one half outlives all these words. Most of the signal does lie in words with
-    no evident sentiment, as the paper supposes.""",
+    """Losing the negations costs more than nearly any random removal on {negated}, so part
+    of the “shortcut” is plain meaning. But even on the corpus that suffers most, {left:.0%}
+    of the AUC's distance from one half outlives all these words. Most of the signal does
+    lie in words with no evident sentiment, as the paper supposes.""",
+    otherwise="""The negations matter more than nearly any random words on {negated}. At
+    least {left:.0%} of each AUC's distance from one half outlives all the chosen words.""",
     negated=negated,
-    share_left=left.min(),
+    left=left.min(),
 )
 
 # %% [markdown]
@@ -653,34 +770,30 @@ show.finding(
 # %%
 transfer = store.results([COUNTING], corpora, corpora)
 matrix = transfer.pivot_table("auc", "source", "domain", sort=False)
-first, elsewhere = matrix.index[0], matrix.iloc[0].drop(matrix.index[0]).dropna()
 
+# %% tags=["remove-input"]
 figure, axes = show.panels(height=3.6)
 colours = dict(cmap="RdBu", center=0.5, cbar_kws={"label": "AUC"})
 sns.heatmap(matrix, annot=True, fmt=".2f", linewidths=1, ax=axes, **colours)
 axes.tick_params(axis="y", rotation=0)
 show.label(axes, x="Tested on", y="Fitted on")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="""How well each corpus's stop-word score ranks the test texts of each. One half is
-    chance.""",
-    alt="""A heat map of AUC, with a row for the corpus fitted on and a column for the corpus tested
-    on.""",
+    caption="How well each corpus's stop-word score ranks the test texts of each.",
+    alt="A heat map of AUC, by the corpus fitted on (rows) and the corpus tested on.",
     source=transfer,
 )
+elsewhere = matrix.iloc[0].drop(matrix.index[0]).dropna().sort_values()
 if len(elsewhere):
     show.finding(
         elsewhere.max() > 0.6 and elsewhere.min() < 0.55,
-        """The score that was fitted on {first} has an AUC of {highest_AUC:.2f} on {near}, and of
-        {lowest_AUC:.2f} on {far}. So equation 2 is a matter of degree. Much of the pattern is
-        shared between some corpora, and it fades as the task changes.""",
-        first=first,
-        near=elsewhere.idxmax(),
-        far=elsewhere.idxmin(),
-        highest_AUC=elsewhere.max(),
-        lowest_AUC=elsewhere.min(),
+        """The score that was fitted on {first} has an AUC of {ends[0]:.2f} on {places[0]},
+        and of {ends[1]:.2f} on {places[1]}. So equation 2 is a matter of degree. Much of the
+        pattern is shared between some corpora, and it fades as the task changes.""",
+        otherwise="The score fitted on {first} has AUCs of {ends:.2f} on {places}.",
+        first=matrix.index[0],
+        ends=[elsewhere.max(), elsewhere.min()],
+        places=elsewhere.index[[-1, 0]],
     )
 
 # %% [markdown]
@@ -691,25 +804,26 @@ if len(elsewhere):
 
 # %%
 edits = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
-twins = edits.gold.assign(score=edits.scores)
-before, after = (stats.auc_test(t.score, t.label) for _, t in twins.groupby("edited"))
-by_label = twins.pivot(index="pair", columns="label", values="score")
+pairs = edits.gold.assign(score=edits.scores)
+by_label = pairs.pivot(index="pair", columns="label", values="score")
 moves = stats.sign_test(by_label[1], by_label[0])
+moves
 
 # %% tags=["remove-input"]
+before, after = (stats.auc_test(t.score, t.label) for _, t in pairs.groupby("edited"))
 show.finding(
     after.interval[1] < 0.5 and moves.pvalue < alpha and moves.effect > 0,
-    """On the {pairs} originals, imdb's stop-word score has an AUC of {AUC_before:plain}. On their
-    edited twins it has {AUC_after:plain}, so it still favours the old label, as a spurious feature
-    should. Yet within a pair the positive version scores higher in {higher:.0%} of cases, and lower
-    in only {lower:.0%} (sign test, {moves:p}). The edits do move it towards the new label, so it is
-    not purely spurious.""",
-    pairs=len(by_label),
-    AUC_before=before,
-    AUC_after=after,
+    """On the originals, imdb's stop-word score has an AUC of {before:plain}. On their
+    edited twins it has {after:plain}, so it still favours the old label, as a spurious
+    feature should. Yet within a pair the positive version scores higher in {higher:.0%}
+    of cases, and lower in only {lower:.0%}. The edits do move it towards the new label, so
+    it is not purely spurious.""",
+    otherwise="""The stop-word score of imdb has an AUC of {before:plain} on the originals,
+    and {after:plain} on their edits. The positive version scores higher in {higher:.0%}.""",
+    before=before,
+    after=after,
     higher=(by_label[1] > by_label[0]).mean(),
     lower=(by_label[1] < by_label[0]).mean(),
-    moves=moves,
 )
 
 # %% [markdown]
@@ -718,57 +832,50 @@ show.finding(
 # Six corpora sound like six pieces of evidence. That is so only if they hold different texts. We
 # count the test texts that also occur in a training split, ignoring case, spacing and punctuation.
 
-# %%
-checks = [("sst", "rt"), ("rt", "sst"), ("imdb", "imdb")]
+# %% tags=["remove-input"]
 counts = {
-    f"{a} in {b}": store.measure(overlaps, corpus=a, other_corpus=b) for a, b in checks
+    f"{a} in {b}": store.measure(overlaps, corpus=a, other_corpus=b)
+    for a, b in [("sst", "rt"), ("rt", "sst"), ("imdb", "imdb")]
 }
 tally = pd.concat({name: record.table for name, record in counts.items()}).droplevel(1)
 tally = tally.query("split == 'test' and other_split == 'train'")[["rows", "shared"]]
 tally["share"] = tally.shared / tally.rows
-
-# %% tags=["remove-input"]
 show.table(
     tally,
     formats={"share": ".1%"},
-    caption="Test texts of one corpus that occur in the training split of another, or of the same.",
+    caption="Test texts of one corpus that are in the training split of another, or its own.",
     source=counts,
 )
 show.finding(
     tally.share["sst in rt"] > 0.5 and tally.share["imdb in imdb"] < 0.01,
-    """So sst and rt are largely one collection, cut in different places. That does no harm to the
-    paper, which never trains on one and tests on the other. But they count as one witness, and any
-    cell of our matrix that joins them is partly a score on training data. The leak within imdb
-    could raise an accuracy by {leak:points} points at most.""",
+    """So sst and rt are largely one collection, cut in different places. That does no harm
+    to the paper, which never trains on one and tests on the other. But they count as one
+    witness, and any cell of our matrix that joins them is partly a score on training data.
+    The leak within imdb could raise an accuracy by {leak:points} points at most.""",
+    otherwise="The leak within imdb could raise an accuracy by {leak:points} points at most.",
     leak=tally.share["imdb in imdb"],
 )
 
 # %% [markdown]
-# ## Does it extend to entailment?
-#
-# Among its limitations, the paper suggests trying other tasks, such as entailment. There, a model
-# reads a premise and a hypothesis, and says whether the first implies the second, contradicts it,
-# or neither. We hide the premise, and keep only the stop words of the hypothesis. The data are a
-# small sample of SNLI {cite:p}`bowman2015,kaushik2020`.
-
-# %%
-ratio = runs.Training(corpus="snli-sample")
-snli = store.evaluate(ratio.on())
-entailment = stats.balanced_accuracy_test(snli.labels, snli.predictions)
+# ## Summary
 
 # %% tags=["remove-input"]
 show.finding(
-    entailment.interval[0] > 1 / 3,
-    """On {hypotheses} test hypotheses, the likelihood ratio reaches a balanced accuracy of
-    {accuracy:points} per cent, where chance is one in three ({accuracy:p}). So yes: a few little
-    words from half of the input give away part of the answer.""",
-    hypotheses=snli.n,
-    accuracy=entailment,
+    ours and exists and used and harmless and confirmed,
+    """**The paper is right that the shortcut exists, and that models carry it abroad.**
+    On the two routes that we set aside, {rit} is pushed by {pushes:points} points, and
+    pretraining takes away {gaps:points} of them. It weakens the habit, and does not end it.
+    **We could not show that the habit costs accuracy.** These are verdicts on our small
+    models, and not on the paper's.""",
+    otherwise="""On this page's scorecard, the claim that the shortcut exists {exists}. That
+    {rit} uses it out of domain {uses}. That this costs accuracy {costs}.""",
+    rit=rit,
+    pushes=[one.effect for one in promised[USES].effect],
+    gaps=[one.effect for one in promised[WEAKENS].effect],
+    **links,
 )
 
 # %% [markdown]
-# ## Summary
-#
 # A paper's conclusion is usually a chain of claims, and they need not stand or fall together. This
 # one runs from "the shortcut exists", through "models use it", to "it harms them". Each link needed
 # a different kind of evidence: a held-out test, an intervention on the input, and an intervention
