@@ -673,8 +673,9 @@ wrong = np.arange((boolq.labels == 0).sum() - lead + 1)  # times "no" was wrong
 noes = 2 * wrong + lead
 pvalues = 2 * scipy.stats.binom.cdf(wrong, noes, 0.5)
 most = noes[pvalues < alpha].max(initial=0)
-print(f"{claimed:.1%} is about {lead} questions ahead of {boolq.majority:.1%}.")
-print(f"That is significant only if the model said “no” at most {most:,} times.")
+print(f"The paper scores {claimed:.1%}, and always saying “yes” {boolq.majority:.1%}.")
+print(f"That is a lead of about {lead} questions.")
+print(f"It is significant only if the model said “no” at most {most:,} times.")
 
 # %% [markdown]
 # The paper does not say how often it did. For our own runs on stop words, we have every answer. So
