@@ -418,6 +418,14 @@ show.table(
     intervals. Here all of each system's seeds count, and they are not paired.""",
     source=twins,
 )
+paired = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True).comparisons
+helped = paired[paired.verdict == "better"]
+show.say(
+    """Setting each run against the untreated run of its own seed is a sharper test. After Holm's
+    correction, the cures that pass it are: {cures}. Their gains, in points: {gains}.""",
+    cures=list(helped["first"]),
+    gains=list(helped.result),
+)
 
 # %% [markdown]
 # Compare all this with the planted case. There, the shortcut was the *only* thing that changed
