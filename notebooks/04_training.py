@@ -78,6 +78,8 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 recompute: bool = False  # ignore the records; for the table, only with train_study
 
 # %%
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -88,7 +90,7 @@ from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.study import BERT_BASE, COUNTING, SEEDS, get_study
+from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
 
 settle(globals())
 store = runs.Store(
@@ -110,33 +112,38 @@ store = runs.Store(
 #
 # The book's built-in model, `small`, is a RIT with two narrow layers and a vocabulary taken from
 # the training texts. It needs no download and no GPU. To see how it works, we build one by hand,
-# for a toy corpus of 64 one-line reviews. A tokeniser turns their words into numbers.
+# for a toy corpus of 64 one-line reviews. A tokeniser turns their words into numbers. It puts
+# that extra token, `[CLS]`, at the front, and writes `[UNK]` for a rare word.
 
 # %%
-import torch
-from transformers import BertConfig, BertForSequenceClassification
-
 from helpers.models.encoders import word_tokenizer
 
 toy = sample(store.corpus("starter-rt").train, 64)
 tokenizer = word_tokenizer(list(toy.text))
 batch = tokenizer(list(toy.text), padding=True, return_tensors="pt")
+opening = batch["input_ids"][0, :8].tolist()
+pd.DataFrame([opening], ["number"], tokenizer.convert_ids_to_tokens(opening))
 
 # %% [markdown]
 # The network is BERT's, in miniature: two layers, in which each token is a vector of 64 numbers.
 
 # %%
+import torch
+from transformers import BertConfig, BertForSequenceClassification
+
 torch.manual_seed(0)
-shape = dict(num_hidden_layers=2, hidden_size=64, intermediate_size=128)
-shape |= dict(num_attention_heads=2, max_position_embeddings=128)
+layers = dict(num_hidden_layers=2, num_attention_heads=2)
+sizes = dict(hidden_size=64, intermediate_size=128, max_position_embeddings=128)
 no_dropout = dict(hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
-config = BertConfig(vocab_size=len(tokenizer), **shape, **no_dropout)
+config = BertConfig(vocab_size=len(tokenizer), **layers, **sizes, **no_dropout)
 network = BertForSequenceClassification(config)
+print(f"{network.num_parameters():,} weights")
 
 # %% [markdown]
 # Training repeats one step. We score a batch of texts, measure the *loss*, which is the mean of
 # minus the log of the probability given to the right label, and move every weight a little in the
-# direction that lowers it. Here the batch is the whole toy corpus.
+# direction that lowers it. Here the batch is the whole toy corpus, and we print the loss at each
+# step.
 
 # %%
 optimiser = torch.optim.AdamW(network.parameters(), lr=0.003, weight_decay=0.01)
@@ -149,46 +156,44 @@ for _ in range(15):
     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
     optimiser.step()
     losses.append(loss.item())
+print(*np.round(losses, 2))
 
 # %% [markdown]
 # From now on the store will do this for us. We describe a run by its settings, and it adds batches,
-# checkpoints and a record of the result. Given the toy's settings, it follows the same path.
+# checkpoints and a record of the result. Given the toy's settings, it follows the same path. It
+# also measures the loss on reviews that it does not train on.
 
 # %%
-same = runs.Training(corpus="starter-rt", model="small", train_size=64, tuning_size=200)
-same = same.replace(epochs=15, batch_size=64, learning_rate=0.003)
-same = same.replace(max_length=128, attention_dropout=0)
+rows = dict(corpus="starter-rt", train_size=64, tuning_size=200, max_length=128)
+steps = dict(epochs=15, batch_size=64, learning_rate=0.003)
+same = runs.Training(model="small", attention_dropout=0, **rows, **steps)
 toy_curve = runs.Store(device="cpu", progress=False).train(same).table
 assert np.allclose(losses, toy_curve.train_loss, atol=0.02)
+print(*toy_curve.validation_loss.round(2))
 
 # %% tags=["remove-input"]
 show.finding(
     losses[-1] < losses[0] / 2 and toy_curve.validation_loss.iloc[-1] > losses[0],
-    """The loss falls from {first_loss:.2f} to {last_loss:.2f}, which looks like success. But on
-    reviews that the model has not seen, it ends at {unseen_loss:.2f}, worse than at the start. The
+    """The training loss falls from {first:.2f} to {last:.2f}, which looks like success. But on
+    reviews that the model has not seen, it ends at {unseen:.2f}, worse than at the start. The
     network has learnt its 64 texts by heart.""",
-    first_loss=losses[0],
-    last_loss=losses[-1],
-    unseen_loss=toy_curve.validation_loss.iloc[-1],
+    otherwise="""The training loss goes from {first:.2f} to {last:.2f}. On reviews that the model
+    has not seen, it ends at {unseen:.2f}.""",
+    first=losses[0],
+    last=losses[-1],
+    unseen=toy_curve.validation_loss.iloc[-1],
 )
 
 # %% [markdown]
 # ## Watching it learn
 #
-# Now for a real run. All its settings are parameters of this chapter.
+# Now for a real run. All its settings are parameters of this chapter, and `own_study` gathers them
+# into a *system*: a model with its recipe. Here is one training example, as that model receives it.
 
 # %%
-data = dict(corpus=corpus, view=view, stop_words=stop_words, balanced=balanced)
-data |= dict(train_size=train_size, max_length=max_length)
-start = dict(model=model, pretrained=pretrained, attention_dropout=attention_dropout)
-steps = dict(epochs=epochs, patience=patience, batch_size=batch_size, schedule=schedule)
-steps |= dict(learning_rate=learning_rate, curve_points=curve_points)
-run = runs.Training(**data, **start, **steps, seed=seeds[0])
+live = own_study(globals()).pretrained  # or its RIT, if it has no pretrained weights
+run = live.training(corpus, view, seed=seeds[0])
 
-# %% [markdown]
-# Here is one training example, as the model receives it.
-
-# %%
 reviews = store.corpus(corpus)
 example = reviews.train.loc[(reviews.train.text.str.count(" ") - 70).abs().idxmin()]
 (seen,) = helpers.view([example.text], view, stop_words=stop_words, seed=run.seed)
@@ -201,6 +206,8 @@ show.passage(seen[:700], title=f"Label: {reviews.classes[example.label]}")
 # validation. This is {term}`early stopping`. The learning rate and the batch size can be chosen in
 # the same way, by training once for each pair and comparing on validation. `store.search` does that
 # if you give it values to try, and otherwise leaves the run as it is.
+#
+# We train once for each seed, and each record holds its {term}`learning curve`.
 
 # %%
 grid = dict(learning_rates=search_learning_rates, batch_sizes=search_batch_sizes)
@@ -215,19 +222,10 @@ if len(tried) > 1:
         caption="The grid search. The best row is the one used below.",
         source=trained[run.seed],
     )
-
-# %% [markdown]
-# Each record holds its {term}`learning curve`.
-
-# %%
 curves = pd.concat(record.table.assign(seed=seed) for seed, record in trained.items())
 curves["accuracy"] = 100 * curves.validation_accuracy
 kept, guess = curves[curves.kept], np.log(len(reviews.classes))
 
-# %% [markdown]
-# We draw the two losses beside that of a blind guess, and then the validation accuracy.
-
-# %%
 figure, (left, right) = show.panels(1, 2, height=3.0)
 lines = dict(data=curves, x="epoch", units="seed", estimator=None, marker=".")
 sns.lineplot(y="validation_loss", label="validation", ax=left, **lines)
@@ -237,55 +235,36 @@ sns.lineplot(y="accuracy", ax=right, **lines)
 right.plot(kept.epoch, kept.accuracy, "k*", markersize=11, label="weights kept")
 show.label(left, x="Epochs", y="Cross-entropy loss")
 show.label(right, x="Epochs", y="Validation accuracy (%)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="""The learning curve of each seed. Training loss is the mean since the previous point.
     Weights are saved only at the end of an epoch, so the star need not be the highest point.""",
-    alt="""Two plots against epochs: the training and validation losses, and the validation
-    accuracy.""",
+    alt="The training and validation losses, and the validation accuracy, by epoch.",
     source=trained,
-)
-show.finding(
-    kept.validation_loss.max() < guess - 0.01
-    and (kept.validation_loss - kept.train_loss).max() < 0.05,
-    """A blind guess has a loss of {blind_guess:.3f}. The weights that we keep have
-    {validation_loss:.3f} on validation, and {training_loss:.3f} on the training rows. So this model
-    has learnt something, and there is little sign of memorising.""",
-    blind_guess=guess,
-    validation_loss=kept.validation_loss.mean(),
-    training_loss=kept.train_loss.mean(),
 )
 
 # %% [markdown]
-# That validation score is a little flattering, since we picked the best of several. Only now, with
-# every choice made, do we open the test split. For comparison we fit the likelihood ratio to the
-# same corpus.
+# Read the losses first. A validation loss below the blind guess means that the model has learnt
+# something. A training loss far below that again means that it is memorising, as the toy did.
+#
+# The validation score is a little flattering, since we picked the best of several. Only now, with
+# every choice made, do we open the test split. (If there are several seeds, we average their
+# answers.) We fit the likelihood ratio to the same corpus, and compare the two text by text.
 
 # %%
+counting = COUNTING.variant(COUNTING.name, stop_words=stop_words, balanced=balanced)
+counted = store.evaluate(counting.training(corpus).on())
 neural = store.evaluate(run.on(), seeds=seeds)
-simple = runs.Training(corpus=corpus, stop_words=stop_words, balanced=balanced)
-counted = store.evaluate(simple.on())
 lead = stats.mcnemar_test(neural.correct, counted.correct)
-agreement = np.mean(neural.predictions == counted.predictions)
+lead
 
 # %% tags=["remove-input"]
+told = dict(live=live.name, corpus=corpus_label(corpus), neural=neural, counted=counted)
 show.say(
-    """On the {neural.n:,} test texts of {corpus}, the transformer scores **{neural.accuracy:.1%}**
-    and the likelihood ratio {counted.accuracy:.1%}. Always giving the commonest answer scores
+    """On the {neural.n:,} test texts of {corpus}, {live} scores **{neural.accuracy:.1%}** and the
+    likelihood ratio {counted.accuracy:.1%}. Always giving the commonest answer scores
     {neural.majority:.1%}.""",
-    corpus=corpus_label(corpus),
-    neural=neural,
-    counted=counted,
-)
-show.finding(
-    neural.interval[0] > neural.majority and lead.interval[0] > 0,
-    """The transformer leads counting by {lead:points} points, with the 95% interval in brackets. So
-    there was more to find than counting found. The two give the same answer on {agreement:.0%} of
-    the texts.""",
-    lead=lead,
-    agreement=agreement,
+    **told,
 )
 
 # %% [markdown]
@@ -310,80 +289,85 @@ show.finding(
 # we also have BERT-base itself, with fewer epochs and larger batches. The
 # {ref}`status page <status>` lists the recipe of every run.
 #
-# `store.results` looks these runs up, and returns a row for each system, corpus and seed.
-
-
-# %%
-def recorded(system, v):
-    options = dict(seeds=SEEDS, required=train_study and system is plan.pretrained)
-    return store.results([system], corpora, views=[v], trained_on=v, **options)
-
-
-plan = get_study(study)
-systems, views = [plan.pretrained, *plan.others], ["standard", "ssw"]
-results = pd.concat(recorded(system, v) for v in views for system in systems)
-
-# %% [markdown]
-# We form the ensembles, and add the likelihood ratio, without smoothing as in the paper.
+# `store.results` looks these runs up, and returns a row for each system, corpus and seed. The
+# table shows their ensembles, and the likelihood ratio, without smoothing as in the paper.
 
 # %%
+plan, found = get_study(study), []
+for v, system in product(["standard", "ssw"], [plan.pretrained, *plan.others]):
+    needed = train_study and system is plan.pretrained
+    options = dict(views=[v], trained_on=v, seeds=[1, 2, 3], required=needed)
+    found.append(store.results([system], corpora, **options))
 lr = store.results([COUNTING.variant(COUNTING.name, smoothing=0)], corpora)
-lr["baseline"] = [scores.majority for scores in lr.scores]
-ours = pd.concat([runs.ensembles(results), lr.assign(view="LR")], ignore_index=True)
-ours["view"] = ours.view.replace("ssw", "SSW")
-
-# %% [markdown]
-# The published figures go underneath ours, and a dagger marks each cell that has only one seed.
-
-# %%
-paper = published("table_2").filter(items=[papers_name(c) for c in corpora]) / 100
-theirs = paper.reset_index(names="view").melt("view", None, "domain", "accuracy")
-baseline = lr.assign(view="baseline", system="commonest answer", accuracy=lr.baseline)
-cells = pd.concat([ours, theirs.assign(system="paper"), baseline], ignore_index=True)
-cells["text"] = cells.accuracy.map(show.percent) + np.where(cells.seeds == 1, "†", "")
-table_2 = cells.pivot_table("text", ["view", "system"], "domain", "first", sort=False)
 
 # %% tags=["remove-input"]
+if corpus != "starter":  # the later chapters test the models of the standard view
+    chosen = dict(learning_rate=run.learning_rate, batch_size=run.batch_size)
+    own = live.variant(live.name, **chosen)
+    for v in dict.fromkeys(["standard", view]):
+        store.evaluate(own.on(corpus, corpus, v, trained_on=v), seeds=seeds)
+        found.append(store.results([own], corpus, views=[v], trained_on=v, seeds=seeds))
+    lr = pd.concat([lr, store.results([counting], corpus)]).drop_duplicates("domain")
+results = pd.concat(found).drop_duplicates(["system", "domain", "view", "seed"])
+
+ours = runs.ensembles(results).replace({"view": {"ssw": "SSW"}})
+specs = [one.records[0].manifest["spec"]["training"] for one in ours.scores]
+ours["rows"] = [spec["train_size"] for spec in specs]
+ours["mark"] = np.where(ours.seeds == 1, "†", "")
+ours["mark"] += np.where(ours.rows.notna(), "‡", "")
+sampled = ours.dropna(subset="rows").drop_duplicates(["system", "domain"])
+note = "‡ On {0.domain}, trained on {0.rows:,.0f} texts and scored on {0.n:,}."
+
+majority = [scores.majority for scores in lr.scores]
+baseline = lr.assign(view="baseline", system="commonest answer", accuracy=majority)
+paper = published("table_2").filter(items=[papers_name(c) for c in corpora]) / 100
+theirs = paper.reset_index(names="view").melt("view", None, "domain", "accuracy")
+cells = pd.concat([ours, lr.assign(view="LR"), theirs.assign(system="paper"), baseline])
+cells["text"] = cells.accuracy.map(show.percent) + cells.mark.fillna("")
 show.left_out(store.left_out)
 show.table(
-    table_2,
+    cells.pivot_table("text", ["view", "system"], "domain", "first", sort=False),
     sections=True,
-    caption="""Test accuracy (%), beside the paper's Table 2, whose models are BERT-base. † marks a
-    single seed. A dash has not been run or published.""",
-    source=[ours, published("table_2").attrs["source"]],
+    caption=f"""Test accuracy (%), beside the paper's Table 2, whose models are BERT-base. A
+    transformer's figure is that of an ensemble of up to three seeds, unless † marks it as a single
+    seed. {" ".join(map(note.format, sampled.itertuples()))} A dash has not been run or
+    published.""",
+    source=[ours, lr, published("table_2").attrs["source"]],
 )
 
 # %% [markdown]
 # How far are we from the published figures, on the corpora that we share?
 
-# %%
-gaps = ours.merge(theirs, on=["view", "domain"], suffixes=["", "_published"])
-gaps["gap"] = gaps.accuracy - gaps.accuracy_published
-small = gaps[gaps.system == plan.pretrained.name].groupby("view").gap.mean()
-base = gaps.query("system.str.contains('short') and view == 'standard'")
-base = base[base.n == base.domain.map(lr.set_index("domain").n)]  # not sampled
-close, missed = base[base.gap.abs() < 0.01], base[base.gap.abs() >= 0.01]
-
 # %% tags=["remove-input"]
-if len(small) == 2:
+gaps = ours.merge(theirs, on=["view", "domain"], suffixes=["", "_published"])
+as_printed = gaps.accuracy.map(show.percent).astype(float) / 100
+gaps["gap"] = as_printed - gaps.accuracy_published
+mean = gaps[gaps.system == plan.pretrained.name].groupby("view").gap.mean()
+if len(mean) == 2:
     show.finding(
-        small["standard"] < -0.04 and abs(small["SSW"]) < 0.025,
-        """On average {system} differs from the paper by {gap_on_full_text:+points} points on the
-        full text, and by {gap_on_SSW:+points} on shuffled stop words. So scaling down costs much
-        more on the task than on the shortcut. A weak reader can pick up about as much from stop
-        words as the paper's strong one did.""",
+        mean["standard"] < -0.04 and abs(mean["SSW"]) < 0.025,
+        """On average {system} differs from the paper by {mean[standard]:+points} points on the full
+        text, and by {mean[SSW]:+points} on shuffled stop words. So scaling down costs much more on
+        the task than on the shortcut. A weak reader can pick up about as much from stop words as
+        the paper's strong one did.""",
+        otherwise="""On average {system} differs from the paper by {mean[standard]:+points} points
+        on the full text, and by {mean[SSW]:+points} on shuffled stop words.""",
         system=plan.pretrained.name,
-        gap_on_full_text=small["standard"],
-        gap_on_SSW=small["SSW"],
+        mean=mean,
     )
+base = gaps[(gaps.system == BERT_BASE_CPU.name) & (gaps.view == "standard")]
+close, missed = base[base.gap.abs() < 0.01], base[base.gap.abs() >= 0.01]
 if len(base):
     show.finding(
         len(close) and len(missed) and missed.gap.max() < 0,
-        """On the full text, one run of BERT-base comes within a point of the paper on {close}. It
+        """On the full text, one run of “{system}” comes within a point of the paper on {close}. It
         falls short on {missed}, by {shortfall:points} points.""",
+        otherwise="On the full text, “{system}” differs from the paper by {gaps}.",
+        system=BERT_BASE_CPU.name,
         close=list(close.domain),
-        missed=list(missed.domain),
+        missed=list(missed.domain + missed.mark.str.strip("†")),
         shortfall=list(-missed.gap),
+        gaps=[f"{100 * g.gap:+.1f} points on {g.domain}" for g in base.itertuples()],
     )
 
 # %% [markdown]
@@ -397,72 +381,52 @@ if len(base):
 # diagnosis on those.
 
 # %%
-recipes = [*plan.others, BERT_BASE] if "boolq" in set(base.domain) else []
-retried = store.results(recipes, "boolq", seeds=[1], required=False)
-recipes = [one for one in recipes if one.name in set(retried.system)]
-fits = [store.archive.train(one.training("boolq")) for one in recipes]
+records, recipes = runs.Store(), [BERT_BASE, BERT_BASE_CPU]
+fits = {one.name: records.train(one.training("boolq")) for one in recipes}
 
-# %% [markdown]
-# We draw both learning curves, with a point for each epoch.
-
-# %%
+# %% tags=["remove-input"]
 figure, (left, right) = show.panels(1, 2, height=3.0, sharex=True)
-looks = {"short recipe": "C5s--", "paper's recipe": "C0o-"}
-for fit, (name, look) in zip(fits, looks.items(), strict=False):
-    curve = fit.table
-    left.plot(curve.epoch, curve.train_loss, look, label=name)
-    right.plot(curve.epoch, 100 * curve.validation_accuracy, look)
+for (name, fit), look in zip(fits.items(), ["o-", "s--"], strict=True):
+    curve, colour = fit.table, show.palette(fits)[name]
+    left.plot(curve.epoch, curve.train_loss, look, color=colour, label=name)
+    right.plot(curve.epoch, 100 * curve.validation_accuracy, look, color=colour)
 left.set_xticks([1, 2, 3, 4])
 show.label(left, x="Epochs", y="Training loss")
 show.label(right, x="Epochs", y="Tuning accuracy (%)")
-
-# %% tags=["remove-input"]
-if len(fits) == 2:
-    show.figure(
-        figure,
-        caption="BERT-base on boolq's questions: one run of each recipe.",
-        alt="""Two plots against epochs, of the training loss and of the accuracy on the tuning
-        rows, each with a line for the short recipe and one for the paper's.""",
-        source=fits,
-    )
-    show.finding(
-        curve.train_loss.is_monotonic_decreasing and not curve.kept.iloc[-1],
-        """The paper's recipe takes {long_steps:,} steps, and ours {short_steps:,}. Its best epoch
-        gets {best:.1%} of the tuning rows right, against our {short_best:.1%}. Then the training
-        loss goes on falling while that accuracy sinks to {last:.1%}. The model is learning its
-        questions by heart, so still more epochs are unlikely to help.""",
-        long_steps=curve.step.max(),
-        short_steps=fits[0].table.step.max(),
-        best=curve.validation_accuracy.max(),
-        short_best=fits[0].table.validation_accuracy.max(),
-        last=curve.validation_accuracy.iloc[-1],
-    )
-else:
-    show.say("This page does not have both runs on boolq.")
+show.figure(
+    figure,
+    caption="One run of each recipe on boolq. The solid line is the paper's recipe.",
+    alt="The training loss and the tuning accuracy of two recipes, by epoch.",
+    source=fits,
+)
 
 # %% [markdown]
-# With the epoch chosen, we open the test split, once.
+# When the training loss goes on falling while the tuning accuracy sinks, a model is learning its
+# questions by heart. We keep the best epoch of each run. Then we open the test split, once, and see
+# what the paper's recipe has gained.
 
 # %%
-if len(fits) == 2:
-    short, full = retried.scores
-    regained = stats.mcnemar_test(full.correct, short.correct)
-    target = paper.loc["standard", "boolq"]
+retried = records.results(recipes, "boolq", seeds=[1])
+regained = helpers.compare(runs.by_example(retried)).effects.item()
+regained
 
 # %% tags=["remove-input"]
-if len(fits) == 2:
-    show.finding(
-        regained.effect > 0
-        and full.interval[0] < full.majority
-        and full.interval[1] < target,
-        """The paper's recipe scores **{full.accuracy:.1%}**, which is {regained:points} points more
-        than the short one. That interval covers the test texts alone, and another pair of seeds
-        could differ. We are still not clearly above the {full.majority:.1%} of always answering
-        "yes", and the paper's {published:.1%} is **not reproduced**.""",
-        full=full,
-        regained=regained,
-        published=target,
-    )
+full, goal = retried.scores[0], published("table_2").loc["standard", "boolq"] / 100
+show.finding(
+    regained.effect > 0
+    and full.interval[0] < full.majority < full.interval[1] < goal
+    and not fits[BERT_BASE.name].table.kept.iloc[-1],
+    """The paper's recipe scores **{full.accuracy:.1%}**, which is {regained:points} points more
+    than the short one. That interval covers the test texts alone, and another pair of seeds could
+    differ. We are still not clearly above the {full.majority:.1%} of always answering "yes", and
+    the paper's {goal:.1%} is **not reproduced**. The run peaked before its last epoch, so still
+    more epochs are unlikely to help.""",
+    otherwise="""The paper's recipe scores {full.accuracy:.1%}, a change of {regained} points from
+    the short one. The commonest answer scores {full.majority:.1%}, and the paper {goal:.1%}.""",
+    full=full,
+    regained=regained,
+    goal=goal,
+)
 
 # %% [markdown]
 # A miss like this does not show that the paper is wrong, because three differences remain, and each
@@ -474,14 +438,12 @@ if len(fits) == 2:
 # ## How much is the seed?
 #
 # A table of single numbers invites us to rank them. Before we do, we should see how far each could
-# move. So we look inside the ensembles, and draw what every run on shuffled stop words adds to the
-# commonest answer.
+# move. The table showed ensembles. Now we look inside them, and draw what each single seed on
+# shuffled stop words adds to the commonest answer.
 
-# %%
+# %% tags=["remove-input"]
 shortcut = pd.concat([results[results.view == "ssw"], lr], ignore_index=True)
-shortcut["baseline"] = shortcut.domain.map(lr.set_index("domain").baseline)
-shortcut["gain"] = 100 * (shortcut.accuracy - shortcut.baseline)
-
+shortcut["gain"] = [100 * (one.accuracy - one.majority) for one in shortcut.scores]
 figure, axes = show.panels(height=1.3 + 0.45 * len(lr))
 style = dict(hue="system", palette=show.palette(shortcut.system), dodge=True)
 sns.stripplot(shortcut, x="gain", y="domain", jitter=False, alpha=0.8, ax=axes, **style)
@@ -489,57 +451,59 @@ axes.axvline(0, color="grey", linewidth=1)
 for row in range(1, len(lr)):
     axes.axhline(row - 0.5, color="gainsboro", linewidth=1)
 show.label(axes, x="Accuracy above the commonest answer (points)")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="What stop words alone add on each corpus. Each dot is one run.",
-    alt="""For each corpus and system, a dot for each seed, on an axis of points gained over the
-    baseline.""",
+    caption="What stop words alone add on each corpus. Each dot is a single seed.",
+    alt="For each corpus and system, a dot for each seed's gain over the baseline.",
     source=shortcut,
 )
 
 # %% [markdown]
-# The distance between a recipe's best and worst seed is a rough guide to what luck can do. And to
-# ask whether the transformer finds more than counting does, we use a test that counts both the
-# seeds and the test texts. {ref}`Chapter 6 <significance>` explains it.
+# The distance between a recipe's best and worst seed is a rough guide to what luck can do. A
+# difference of that size between two single runs is no evidence about their methods.
+#
+# So does a transformer find more than counting does? Given every seed's answer to every text,
+# `helpers.compare` allows for the luck of both. {ref}`Chapter 6 <significance>` explains how.
 
 # %%
-by_cell = results.groupby(["system", "view", "domain"]).accuracy
-spread = (by_cell.max() - by_cell.min())[by_cell.size() > 1]
-
-seeded, counts = runs.by_seed(results, "ssw"), runs.by_seed(lr, "standard")
-leads = {
-    domain: stats.seed_test(correct, counts[COUNTING.name, domain][0])
-    for (system, domain), correct in seeded.items()
-    if system == plan.pretrained.name and len(correct) >= 3
-}
-ahead = [domain for domain, test in leads.items() if test.interval[0] > 0]
+seeded = results[(results.system == plan.pretrained.name) & (results.view == "ssw")]
+answers = pd.concat([runs.by_example(seeded, "ssw"), runs.by_example(lr)])
+leads = helpers.compare(answers, against=COUNTING.name).comparisons
 
 # %% tags=["remove-input"]
-if len(spread):
-    show.say(
-        """The best and worst seeds typically lie {typical:points} points apart, and at most
-        {most:points}. A difference of that size between two single runs is no evidence about their
-        methods.""",
-        typical=spread.median(),
-        most=spread.max(),
-    )
-show.finding(
-    0 < len(ahead) < len(leads),
-    """{system} is clearly ahead of counting on {ahead}. Elsewhere we cannot say that it has found
-    more. On a lopsided corpus even a lead needs care: a network learns which class is commoner and
-    the likelihood ratio does not, so the network can win without reading at all.""",
-    system=plan.pretrained.name,
-    ahead=ahead,
+show.table(
+    leads.set_index("test_set").rename(columns={"result": "lead"})[["lead", "verdict"]],
+    caption=f"""{plan.pretrained.name} on shuffled stop words minus the likelihood ratio, in points:
+    the mean of single seeds, with a 95% interval. The verdicts allow for making several tests.""",
+    source=[seeded, lr],
 )
 
 # %% [markdown]
+# Where the verdict is *open* or *alike*, we cannot say that the network has found more. On a
+# lopsided corpus, such as boolq, even a lead needs care. A network learns which class is commoner
+# and the likelihood ratio does not, so the network can win without reading at all.
+#
+# ## A study of your own
+#
+# Give this chapter a `corpus` of your own, and it trains each seed twice: on the chosen `view`, and
+# on the full text. Those runs join Table 2, in a column for your corpus, beside the baseline and
+# the likelihood ratio (smoothed there, since a small corpus needs it). Chapters 5, 6 and 8 then
+# test the very same models, if you give them the same parameters. (Chapter 5 needs two classes.)
+#
+# ```bash
+# for chapter in 04 05 06 08; do
+#     stopword-bias run $chapter -o $chapter.html -p corpus mine.csv -p seeds 1,2,3
+# done
+# ```
+#
+# Only this chapter searches. After a search, pass the chosen `learning_rate` and `batch_size` to
+# the others.
+#
 # ## Running it at full size
 #
 # The live run and our recorded runs go through the same code, and differ only in their parameters.
-# On a machine with a GPU, this trains the paper's SSW model for sst, and shows it in place of the
-# live run:
+# On a machine with a GPU, this trains the paper's SSW model for sst in place of the live run, and
+# its standard model for the table:
 #
 # ```bash
 # stopword-bias run 04 -o sst.html -p corpus sst -p device cuda \
@@ -552,10 +516,34 @@ show.finding(
 # page on {doc}`training <../docs/training>` has the details.
 #
 # ## Summary
-#
-# A transformer can be trained on shuffled stop words like any other text, and its test accuracy is
-# a lower bound on how much of the label they give away. We chose its epoch on validation data,
-# compared it with the baseline and with counting, and asked how much of any gap could be the seed.
+
+# %% tags=["remove-input"]
+ahead = list(leads.test_set[leads.verdict == "better"])
+show.finding(
+    view == "ssw"
+    and neural.interval[0] > neural.majority
+    and lead.interval[0] > 0
+    and 0 < len(ahead) < len(leads),
+    """A transformer finds **more in stop words than counting does, on some corpora**. From
+    shuffled stop words alone, {live} gets {neural.accuracy:.1%} of {corpus} right, which is
+    {lead:points} points more than the likelihood ratio. In the recorded study, {system} is clearly
+    ahead of counting on {ahead}, and elsewhere we cannot say that it is.""",
+    otherwise="""On the {view} view of {corpus}, {live} scores {neural.accuracy:.1%}. Its lead over
+    the likelihood ratio is {lead} points, which is {lead:side}. On shuffled stop words, {system}
+    is clearly ahead of counting on {wins} of the {tested} corpora for which it is recorded.""",
+    view=view,
+    lead=lead,
+    system=plan.pretrained.name,
+    ahead=ahead,
+    wins=len(ahead),
+    tested=len(leads),
+    **told,
+)
+
+# %% [markdown]
+# Accuracy on shuffled stop words is a lower bound on how much of the label they give away. To trust
+# it, choose the epoch on validation data, and ask how much of any gap could be the seed. And set it
+# beside the baseline too: on a lopsided corpus, a model can beat counting and have found nothing.
 #
 # All of this is still about the *data*. We forced these models to use stop words by giving them
 # nothing else. A model that can see "masterpiece" and "dreadful" may never bother. Whether it does
@@ -629,10 +617,11 @@ print(by_fifth.round(2).to_string())
 # %% tags=["remove-input"]
 show.finding(
     by_fifth.iloc[-1] > by_fifth.iloc[0] + 0.1,
-    """Accuracy goes from {least_confident:.0%} in the least confident fifth to {most_confident:.0%}
-    in the most. An average can hide a group of texts on which the signal is strong.""",
-    least_confident=by_fifth.iloc[0],
-    most_confident=by_fifth.iloc[-1],
+    """Accuracy goes from {low:.0%} in the least confident fifth to {high:.0%} in the most. An
+    average can hide a group of texts on which the signal is strong.""",
+    otherwise="The least confident fifth scores {low:.0%}, and the most, {high:.0%}.",
+    low=by_fifth.iloc[0],
+    high=by_fifth.iloc[-1],
 )
 
 # %% [markdown]
