@@ -35,13 +35,18 @@ from typing import Optional
 
 from helpers.parameters import (
     CorpusName,
+    Count,
     Device,
     File,
     Folder,
+    Fraction,
     Level,
     Margin,
+    Positive,
+    Schedule,
     Seed,
     Seeds,
+    StopWords,
     StudyName,
 )
 
@@ -61,6 +66,22 @@ device: Device = "auto"  # for any model that has no record
 data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 recompute: bool = False  # ignore the records; for transformers, only with train_study
 
+# Models of your own, with the settings of chapter 4
+corpus: Optional[CorpusName] = None  # your own corpus: the source, and the usual target
+model: str = "study"  # or small, a hub id or a folder, with the settings below
+pretrained: bool = True  # false for random weights, which small always has
+stop_words: StopWords = "english"  # an NLTK language, or a file of words
+balanced: bool = False  # cut the splits down to equal class sizes
+train_size: Optional[Count] = None  # train on a sample of this many rows
+epochs: Count = 2  # the most passes over the training rows
+patience: Optional[Count] = None  # stop after this many epochs without a gain
+learning_rate: Positive = 0.001  # the peak step size of AdamW
+schedule: Schedule = "linear"  # constant, or linear warm-up and decay
+batch_size: Count = 32  # rows in each step
+max_length: Count = 256  # tokens kept of each text
+attention_dropout: Fraction = 0.0  # 0 is much faster on a CPU
+curve_points: Count = 5  # validation checks in each epoch
+
 # %%
 import warnings
 
@@ -69,11 +90,12 @@ import pandas as pd
 import seaborn as sns
 from scipy.stats import binom, norm
 
-from helpers import InputError, runs, show, stats
+import helpers
+from helpers import runs, show, stats
+from helpers.data.files.results import read_results
 from helpers.data.published import published
 from helpers.parameters import one_of, settle
-from helpers.runs.paired import read_paired
-from helpers.study import BERT_TINY, COUNTING, RIT_TINY, get_study
+from helpers.study import BERT_TINY, COUNTING, RIT_TINY, study_of
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # the text says so instead
@@ -90,25 +112,18 @@ rng, simulated = np.random.default_rng(seed), f"Simulated now, with seed {seed}.
 # luck for progress, so you might expect every paper to guard against it. {cite:t}`dror2018` counted
 # how many did.
 
-# %%
-survey = published("dror_survey")
-share = survey.loc["report it correctly"] / survey.loc["experimental"]
-
 # %% tags=["remove-input"]
+survey = published("dror_survey")
 show.table(
     survey,
-    caption="Significance testing in a year of one conference (ACL) and one journal (TACL). "
-    "The last three rows divide up the papers that report significance.",
+    caption="""Significance testing in a year of one conference (ACL) and one journal (TACL). The
+    last three rows divide up the papers that report significance.""",
     source=survey.attrs["source"],
-)
-show.say(
-    "Just {s[0]:.0%} of the experimental papers at ACL, and {s[1]:.0%} in TACL, got it right.",
-    s=list(share),
 )
 
 # %% [markdown]
-# The commonest fault was also the easiest to mend: the authors did not say which test they had
-# used.
+# In both, fewer than half of the experimental papers got it right. Among those that tried, the
+# commonest fault was also the easiest to mend: the authors did not say which test they had used.
 #
 # ## Two systems and a coin
 #
@@ -117,53 +132,68 @@ show.say(
 # for teaching, after seeing the results: its gap is wide enough for a test to find, and narrow
 # enough for luck to be a serious suspect. Do not choose what to test like that in a study.
 #
-# First we fetch the true labels and each system's outputs, with a row for each time it was trained.
+# All that we need is one `table`, with a row for each system, run and example. A *run* is one
+# training of a system. A right answer scores 1 and a wrong one 0. (A file of your own may hold any
+# scores, so long as higher is better.)
 
-# %%
-scale = get_study(study)
-control = scale.random.variant("Control", mitigation="drop_stop_words")
-systems = dict(bert=scale.pretrained, rit=scale.random, control=control, lr=COUNTING)
+# %% tags=["remove-input"]
+plan = study_of(globals())
+counting = COUNTING.variant(COUNTING.name, stop_words=stop_words, balanced=balanced)
+known = dict(bert=plan.pretrained, rit=plan.random, control=plan.control, lr=counting)
+if corpus:
+    source, target = corpus, corpus if target == "twitter" else target
 
 if scores_file:
-    gold, outputs = read_paired(scores_file, system_a, system_b, gold_column)
-    names, used = [system_a, system_b], "Computed now from your file."
-    evidence = used
+    names, evidence = [system_a, system_b], "Computed now from your file."
 elif gold_column:
-    raise InputError("Parameter gold_column: It needs scores_file too.")
+    raise helpers.InputError("Parameter gold_column: It needs scores_file too.")
 else:
-    pair = [systems[one_of("system", systems)(key)] for key in (system_a, system_b)]
-    evidence = [store.results([one], source, [target], seeds=seeds) for one in pair]
-    runs.same_rows(*pd.concat(evidence).scores)
-    used = [one.scores[0] for one in evidence]  # for the captions
-    names, gold = [one.name for one in pair], used[0].labels
-    outputs = [np.array([run.predictions for run in one.scores]) for one in evidence]
+    pair = [known[one_of("system", known)(key)] for key in (system_a, system_b)]
+    names = [one.name for one in pair]
+if names[0] == names[1]:
+    raise helpers.InputError(f"system_a and system_b are both {names[0]}.")
+
+if scores_file:
+    table, used = read_results(scores_file, names, gold_column), evidence
+else:
+    for one in pair if plan.is_own else []:  # score whatever chapter 4 has trained
+        for ready in (s for s in seeds if store.has(one.training(source, seed=s))):
+            store.evaluate(one.on(source, target, seed=ready))
+    evidence = store.results(pair, source, [target], seeds=seeds)
+    table, used = runs.by_example(evidence), evidence.drop_duplicates("system")
+    show.say("We train on {r.source} and test on {r.domain}.", r=evidence.iloc[0])
+
+systems = helpers.compare(table).systems.set_index("system")  # refuses a faulty table
+leader, other = systems.score.sort_values(ascending=False).index
+count = systems.runs[[leader, other]]
+trials = [f"{k} run{'s' * (k > 1)} of {name}" for name, k in count.items()]
+show.say(
+    """The table holds {trials}. Until we come to the luck of the seed, **every test uses only the
+    first run** of each system.""",
+    trials=trials,
+)
 
 # %% [markdown]
-# A right answer scores 1 and a wrong one 0. (A file of your own may hold any scores, so long as
-# higher is better.) For now we take the first run of each system. Since both sat the same
-# examination, we can compare them question by question.
+# Since both systems sat the same examination, we can compare them question by question. We call
+# their scores `a` and `b`.
 
 # %%
-scores = outputs if gold is None else [1.0 * (said == gold) for said in outputs]
-a, b = scores[0][0], scores[1][0]
+first_runs = table[table.run == table.groupby("system").run.transform("first")]
+paired = first_runs.pivot(index="example", columns="system")
+a, b = (paired["score"][name].to_numpy() for name in names)
 difference = a - b
 n, observed = len(difference), difference.mean()
 wins, losses = (difference > 0).sum(), (difference < 0).sum()
-tally = pd.DataFrame({"mean score": [a.mean(), b.mean()]}, index=names)
-tally = tally.assign(wins=[wins, losses], ties=n - wins - losses)
 
 # %% tags=["remove-input"]
-if not scores_file:
-    show.say("We train on {r.source} and test on {r.domain}.", r=evidence[0].iloc[0])
+tally = pd.DataFrame({"mean score": [a.mean(), b.mean()]}, index=names)
 show.table(
-    tally,
-    caption=f"The two systems on {n:,} examples.",
+    tally.assign(wins=[wins, losses], ties=n - wins - losses),
+    caption=f"The first run of each system, on {n:,} examples.",
     source=used,
     formats={"mean score": ".3f"},
 )
-show.say(
-    "The mean difference is **{d:.3g}**. Would you put the winner in bold?", d=observed
-)
+show.say("The gap is **{d:.3g}**. Would you put the winner in bold?", d=abs(observed))
 if n < 100 or wins + losses < 10:
     show.say(
         """Take care: with under 100 examples, or under 10 that are not ties, the t-test, the
@@ -185,12 +215,8 @@ def swap_at_random():
 by_luck = np.array([swap_at_random() for _ in range(5000)])
 as_extreme = abs(by_luck) >= abs(observed) * (1 - 1e-9)  # allow for rounding
 
-# %% [markdown]
-# We draw what the coins gave, and mark our own result. Right-or-wrong scores move the mean in whole
-# steps, so each step gets a bar.
 
-
-# %%
+# %% tags=["remove-input"]
 def bars(x, step):
     binary = np.isin([a, b], [0, 1]).all()
     return np.arange(x.min() - step / 2, x.max() + step, step) if binary else 40
@@ -199,25 +225,23 @@ def bars(x, step):
 kinds = ["less extreme", "at least as extreme"]
 kind = pd.Categorical(np.where(as_extreme, kinds[1], kinds[0]), kinds)
 figure, axes = show.panels(height=2.9)
-sns.histplot(
-    x=by_luck, hue=kind, bins=bars(by_luck, 2 / n), multiple="stack", lw=0, ax=axes
-)
+bins = bars(by_luck, 2 / n)
+sns.histplot(x=by_luck, hue=kind, bins=bins, multiple="stack", lw=0, ax=axes)
 axes.axvline(observed, color="black", ls="--", label="observed")
 show.label(axes, x="Mean difference after random swaps", y="Simulations")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
-    caption="What the sceptic expects: differences between two systems that are equal by "
-    "construction.",
-    alt="A histogram of simulated differences, centred on zero, with a line at the observed one.",
+    caption="What the sceptic expects: differences between two equal systems.",
+    alt="A histogram of simulated differences about zero, with a line at our own.",
     source=[used, simulated],
 )
 show.finding(
     as_extreme.mean() <= alpha,
-    """In only **{as_extreme:.1%}** of the tries did the coins give a difference as large as ours,
-    in one direction or the other. The sceptic has some explaining to do.""",
-    as_extreme=as_extreme.mean(),
+    """In only **{share:.1%}** of the tries did the coins give a difference as large as ours, in one
+    direction or the other. The sceptic has some explaining to do.""",
+    otherwise="""In **{share:.1%}** of the tries, the coins gave a difference as large as ours, in
+    one direction or the other.""",
+    share=as_extreme.mean(),
 )
 
 # %% [markdown]
@@ -274,7 +298,8 @@ sign
 # A test can raise a false alarm, and it can sleep through a real fire. To see how often, we need a
 # world in which we know the truth. Imagine two classifiers, each about 75% accurate, and a test set
 # of 1,000 examples. Each example falls into one of four bins: only the first system is right, only
-# the second, both, or neither. We can deal out thousands of such test sets at once.
+# the second, both, or neither. We can deal out thousands of such test sets at once, and run the
+# sign test on each.
 
 
 # %%
@@ -285,19 +310,13 @@ def experiments(gap, disagreement=0.2, size=1000, times=5000):
 
 
 pvalues = pd.DataFrame({gap: sign_p(*experiments(gap / 100)[:2]) for gap in (0, 2, 4)})
-passed = (pvalues <= alpha).mean()
 
-# %% [markdown]
-# Each column holds the sign test's p-values for one true gap, in points of accuracy.
-
-# %%
+# %% tags=["remove-input"]
 figure, row = show.panels(1, 3, height=2.8, sharey=True)
 for axes, gap in zip(row, pvalues, strict=True):
     sns.histplot(pvalues[gap], bins=20, binrange=(0, 1), stat="percent", ax=axes)
     axes.axvline(alpha, color="black", ls="--", label=f"p = {alpha:g}")
     show.label(axes, x="p-value", y="Experiments (%)", title=f"True gap: {gap} points")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption="""With no true gap, p-values spread over the whole range (not quite evenly, as wins are
@@ -305,13 +324,12 @@ show.figure(
     alt="Three histograms of p-values. The first is roughly flat; the others pile up near zero.",
     source=simulated,
 )
-show.say(
-    """Suppose that we reject whenever p ≤ {alpha:g}. With equal systems, we do so in
-    {passed[0]:.1%} of the experiments. With a true gap of 2 points we do so in {passed[2]:.0%}, and
-    with 4 points, in {passed[4]:.0%}.""",
-    alpha=alpha,
-    passed=passed,
-)
+
+# %% [markdown]
+# Suppose that we reject whenever $p \le \alpha$, the dashed line. How often do we do so?
+
+# %%
+(pvalues <= alpha).mean().rename_axis("true gap").to_frame("share rejected").round(3)
 
 # %% [markdown]
 # The threshold $\alpha$ is the {term}`significance level`: the risk that we accept of rejecting a
@@ -336,13 +354,13 @@ show.say(
 # random, with replacement, and average more and more of them.
 
 # %%
-figure, row = show.panels(1, 3, height=2.7)
-for axes, size in zip(row, (1, 10, 300), strict=True):
-    means = rng.choice(difference, (3000, size)).mean(axis=1)
-    sns.histplot(means, bins=bars(means, 1 / size), stat="percent", lw=0, ax=axes)
-    show.label(axes, x="Difference", y="Draws (%)", title=f"Mean of {size}")
+means = {k: rng.choice(difference, (3000, k)).mean(axis=1) for k in (1, 10, 300)}
 
 # %% tags=["remove-input"]
+figure, row = show.panels(1, 3, height=2.7)
+for axes, (k, drawn) in zip(row, means.items(), strict=True):
+    sns.histplot(drawn, bins=bars(drawn, 1 / k), stat="percent", lw=0, ax=axes)
+    show.label(axes, x="Difference", y="Draws (%)", title=f"Mean of {k}")
 show.figure(
     figure,
     caption="Averaging narrows the distribution (note the scales) and rounds it towards a bell.",
@@ -365,10 +383,9 @@ show.figure(
 # That is the {term}`paired t-test`.
 
 # %%
+spread = difference.std(ddof=1) / np.sqrt(n)
 student = stats.paired_t_test(a, b)
-if np.ptp(difference) > 1e-9:  # with no spread, there is nothing to divide by
-    t = observed / (difference.std(ddof=1) / np.sqrt(n))
-    assert np.isclose(t, student.statistic)
+assert spread < 1e-9 or np.isclose(observed / spread, student.statistic)
 student
 
 # %% [markdown]
@@ -387,7 +404,8 @@ student
 # The second is what to do with **ties**. We dropped them. The alternative is to split them, and
 # give half to each system as wins. Let us run all three tests on the same imaginary experiments.
 # The unpaired one divides the gap by its spread for two independent samples, and looks the result
-# up on the normal curve.
+# up on the normal curve. We count how often each test rejects as the true gap grows, first for
+# systems that tie on 80% of the examples, and then for systems that are still more alike.
 
 
 # %%
@@ -402,36 +420,29 @@ def three_tests(won, lost, both, neither):
     }
 
 
-# %% [markdown]
-# We count how often each test rejects as the true gap grows, first for systems that tie on 80% of
-# the examples, and then for systems that are still more alike.
-
-
-# %%
 def powers(tied):
-    trials = {gap: experiments(gap / 100, 1 - tied, times=3000) for gap in range(7)}
-    pvalues = {gap: pd.DataFrame(three_tests(*bins)) for gap, bins in trials.items()}
+    dealt = {gap: experiments(gap / 100, 1 - tied, times=3000) for gap in range(7)}
+    pvalues = {gap: pd.DataFrame(three_tests(*bins)) for gap, bins in dealt.items()}
     return pd.DataFrame({gap: (p <= alpha).mean() for gap, p in pvalues.items()}).T
 
 
 power = {tied: powers(tied) for tied in (0.8, 0.92)}
+
+# %% tags=["remove-input"]
 figure, row = show.panels(1, 2, height=3.1, sharey=True)
 for axes, tied in zip(row, power, strict=True):
     sns.lineplot(100 * power[tied], markers=True, ax=axes)
     show.label(axes, x="True gap (points)", y="Power (%)", title=f"{tied:.0%} ties")
-
-# %% tags=["remove-input"]
 show.figure(
     figure,
     caption=f"The power of three tests at level {alpha:g}, on 1,000 examples.",
     alt="Two panels, each with a rising power curve for each of the three tests.",
     source=simulated,
 )
-show.finding(
-    power[0.92].loc[3, "paired, ties dropped"] > 2 * power[0.92].loc[3].median(),
-    """The choice matters. Take a true gap of 3 points in the right-hand panel. Dropping the ties
-    finds it {power[paired, ties dropped]:.0%} of the time. The unpaired test finds it
-    {power[unpaired]:.0%} of the time, and splitting the ties, {power[paired, ties split]:.0%}.""",
+show.say(
+    """Take a true gap of 3 points in the right-hand panel. Dropping the ties finds it
+    {power[paired, ties dropped]:.0%} of the time. The unpaired test finds it {power[unpaired]:.0%}
+    of the time, and splitting the ties, {power[paired, ties split]:.0%}.""",
     power=power[0.92].loc[3],
 )
 
@@ -457,6 +468,7 @@ def new_test_set():
 
 redrawn = np.array([new_test_set() for _ in range(5000)])
 low, high = np.quantile(redrawn, [0.025, 0.975])
+print(f"{low:.3f} to {high:.3f}")
 
 # %% [markdown]
 # The book's version makes draws of its own, so the two can agree only to within the noise of the
@@ -468,16 +480,16 @@ noise = redrawn.std() / 4 + abs(difference).max() / n
 assert np.allclose([low, high], bootstrap.interval, atol=noise)
 bootstrap
 
-# %% tags=["remove-input"]
-show.say("Our own interval runs from {low:.3f} to {high:.3f}.", low=low, high=high)
-
 # %% [markdown]
 # The bootstrap's p-value is twice the share of draws in which the difference vanishes or reverses.
 # We add one to that count, since no simulation can show that $p = 0$.
 #
 # ## Every test on one pair
 #
-# Now we can set the tests side by side.
+# Now we can set the tests side by side. The last two can recompute any metric on each draw. That
+# matters for one that is not a mean of per-example scores, such as *macro-F1*: the harmonic mean of
+# precision and recall, averaged over the classes. For that, give them the predicted labels, with
+# `gold` and `metric`.
 
 # %%
 results = {
@@ -488,45 +500,30 @@ results = {
     "permutation": stats.permutation_test(a, b, seed=seed),
     "bootstrap": bootstrap,
 }
-weakest = max(test.pvalue for name, test in results.items() if "split" not in name)
-
-# %% [markdown]
-# The last two can recompute any metric on each draw. That matters for one that is not a mean of
-# per-example scores, such as *macro-F1*: the harmonic mean of precision and recall, averaged over
-# the classes. For that they need the predicted labels and the true ones.
-
-
-# %%
-def side_by_side(tests):
-    rows = {name: (test, test.pvalue) for name, test in tests.items()}
-    return pd.DataFrame(rows, index=["difference", "p-value"]).T
-
-
-formats = {"difference": "plain", "p-value": "p"}
-if gold is not None:
-    first, f1 = [said[0] for said in outputs], dict(gold=gold, metric="macro_f1")
-    results["permutation, macro-F1"] = stats.permutation_test(*first, **f1, seed=seed)
-    results["bootstrap, macro-F1"] = stats.paired_bootstrap(*first, **f1, seed=seed)
 
 # %% tags=["remove-input"]
-show.table(
-    side_by_side(results),
-    caption=f"""{names[0]} minus {names[1]}, with 95% intervals. The first three rows give the share
-    of wins less the share of losses, which for right-or-wrong scores is the mean difference.""",
-    source=used,
-    formats=formats,
-)
-show.finding(
-    weakest <= alpha and results["sign, ties split"].pvalue > 2 * weakest,
-    """Five of the first six tests tell one story: each rejects the null hypothesis at level
-    {level:g}, and the least sure of them gives {weakest:p}. Splitting the ties waters the same
-    evidence down to {split:p}.""",
-    level=alpha,
-    weakest=weakest,
-    split=results["sign, ties split"],
-)
+if "gold" in table:
+    said = [paired["prediction"][name] for name in names]
+    f1 = dict(gold=paired["gold"][names[0]], metric="macro_f1", seed=seed)
+    results["permutation, macro-F1"] = stats.permutation_test(*said, **f1)
+    results["bootstrap, macro-F1"] = stats.paired_bootstrap(*said, **f1)
+
+
+def side_by_side(tests, caption, source, **more):
+    rows = pd.DataFrame({"difference": tests, "p-value": tests}).assign(**more)
+    formats = {"difference": "plain", "p-value": "p"}
+    show.table(rows, caption=caption, source=source, formats=formats)
+
+
+caption = f"""{names[0]} minus {names[1]}, in their first runs, with 95% intervals. The first three
+rows give the share of wins less the share of losses, which for right-or-wrong scores is the mean
+difference."""
+side_by_side(results, caption, used)
 
 # %% [markdown]
+# The first two rows rest on the very same wins and losses, so any gap between their p-values is the
+# price of splitting the ties.
+#
 # We ran them all to compare the tests. In a real study you choose one beforehand, since picking the
 # smallest p-value afterwards raises your true level. And report the interval, which says more than
 # the p-value: it holds the true differences that the data would fit.
@@ -540,33 +537,32 @@ show.finding(
 
 # %%
 alike = stats.equivalence_test(a, b, margin=margin)
-claims = {"they differ": student, f"they are within {margin:g}": alike}
-verdicts = pd.DataFrame({"p-value": {c: test.pvalue for c, test in claims.items()}})
-verdicts["shown"] = verdicts["p-value"] <= alpha
+alike
 
 # %% tags=["remove-input"]
-show.table(
-    verdicts,
-    caption=f"Two claims about the systems, each tested at level {alpha:g}.",
-    source=used,
-    formats=formats,
-)
 show.finding(
     student.pvalue <= alpha < alike.pvalue,
-    "Our systems differ, by {difference:plain}, and that **may be large enough to matter**.",
-    difference=student,
+    """We have shown that the first runs differ ({student:p}), but not that they are within
+    {margin:g} of each other ({alike:p}). The gap **may be large enough to matter**.""",
+    otherwise="""The claim that the first runs differ has {student:p}, and the claim that they are
+    within {margin:g} of each other has {alike:p}.""",
+    student=student,
+    alike=alike,
+    margin=margin,
 )
 
 # %% [markdown]
-# Any pair of answers is possible. If both claims are shown, the difference is real but too small to
-# matter. If neither is, the honest summary is that this test set cannot tell.
+# A claim is shown if its p-value is no more than our level, and any pair of answers is possible. If
+# both are shown, the difference is real but too small to matter. If neither is, the honest summary
+# is that this test set cannot tell.
 #
 # ### When examples are not independent
 #
 # Every test so far assumes that each example is fresh evidence. Sentences from one review are not,
 # and nor are posts by one author. Imagine a test set of 1,000 posts, 25 from each of 40 authors.
 # Each author's style happens to suit one system or the other, but over all possible authors the two
-# systems are exactly equal. So any difference that a test finds is a false alarm.
+# systems are exactly equal. So any difference that a test finds is a false alarm. We collect 500
+# such test sets, and test each with and without saying which rows belong together.
 
 # %%
 author = np.repeat(np.arange(40), 25)
@@ -577,25 +573,17 @@ def posts():
     return rng.random((2, 1000)) < [0.75 + edge, 0.75 - edge]
 
 
-# %% [markdown]
-# We collect 500 such test sets, and test each with and without saying which rows belong together.
+def alarms(clusters):
+    tests = [stats.paired_t_test(*one, clusters=clusters) for one in test_sets]
+    return np.mean([test.pvalue <= alpha for test in tests])
 
-# %%
+
 test_sets = [posts() for _ in range(500)]
-by_post = [stats.paired_t_test(*one).pvalue for one in test_sets]
-by_author = [stats.paired_t_test(*one, clusters=author).pvalue for one in test_sets]
-naive, clustered = (np.array([by_post, by_author]) <= alpha).mean(axis=1)
+print(f"False alarms: {alarms(None):.1%} by post, and {alarms(author):.1%} by author.")
 
-# %% tags=["remove-input"]
-show.finding(
-    naive > 2 * alpha and clustered < alpha + 3 * (alpha / len(test_sets)) ** 0.5,
-    """The naive test promises a false alarm {level:.1%} of the time, and raises one in
-    **{naive:.0%}** of the test sets. It counts a thousand witnesses where there are only forty.
-    The test that knows about the authors keeps close to its promise, with {clustered:.1%}.""",
-    level=alpha,
-    naive=naive,
-    clustered=clustered,
-)
+# %% [markdown]
+# Both tests promise to raise a false alarm no more often than our level. The first cannot keep that
+# promise, because it counts a thousand witnesses where there are only forty.
 
 # %% [markdown]
 # ## The luck of the seed
@@ -609,12 +597,7 @@ show.finding(
 luck = rng.normal(0, 0.01, size=(2000, 2))
 duels = np.hstack([experiments(x - y, size=25_000, times=1) for x, y in luck])
 different = (sign_p(*duels[:2]) <= alpha).mean()
-
-# %% tags=["remove-input"]
-show.say(
-    "The recipe differs significantly from itself in **{share:.0%}** of these imaginary duels.",
-    share=different,
-)
+print(f"The recipe differs significantly from itself in {different:.0%} of the duels.")
 
 # %% [markdown]
 # The test is not broken: the two models really do differ. It has answered a narrower question than
@@ -622,40 +605,29 @@ show.say(
 # the seeds' accuracies against each other, as they all share the luck of one test set. A claim
 # about a recipe needs **seeds and examples together**.
 #
-# So we train several times, and add the variance between seeds to that between examples.
-# `stats.seed_test` does so, given a row of scores for each seed. With `gold` and `metric` it takes
-# rows of predicted labels instead. Give it at least three seeds of each system, except for one like
-# the likelihood ratio, which has no randomness.
+# So we train several times, and add the variance between seeds to that between examples. That is
+# `stats.seed_test`. We need not call it ourselves: `helpers.compare` takes the whole table, sees
+# how many runs it holds, and chooses the test to suit. Give it at least three runs of each system,
+# except for one like the likelihood ratio, which has no randomness. We test the leader against the
+# `other`.
 
 # %%
-recipes = {"mean score": stats.seed_test(*scores)}
-if gold is not None:
-    recipes["macro-F1"] = stats.seed_test(*outputs, gold=gold, metric="macro_f1")
-few = [x for x, rows in zip(names, scores, strict=True) if len(rows) < 3]
-enough = set(few) <= {COUNTING.name}
+options = dict(against=other, alpha=alpha, margin=margin)
+overall = helpers.compare(table, **options).comparisons.iloc[0]
+overall.result
+
+# %% [markdown]
+# It also gives a verdict. A system is *better* or *worse* if the test rejects the null hypothesis.
+# Failing that, the two are *alike* if the interval lies within our margin, and otherwise the
+# question is *open*.
 
 # %% tags=["remove-input"]
-if enough:
-    show.table(
-        side_by_side(recipes),
-        caption=f"{names[0]} minus {names[1]}, over seeds and examples, with 95% intervals.",
-        source=evidence,
-        formats=formats,
-    )
-    show.say(
-        "Over {runs} runs of the first system, {test:p}, n = {test.n:,}.",
-        runs=len(scores[0]),
-        test=recipes["mean score"],
-    )
-    show.finding(
-        all(test.pvalue <= alpha and test.effect > 0 for test in recipes.values()),
-        """The first system's lead holds over seeds and examples together, on both measures. That is
-        evidence about its recipe, and not only about one lucky model.""",
-    )
-else:
-    show.say(
-        "We have too few runs for that here, so our verdicts are about two trained models only."
-    )
+measures = pd.DataFrame([overall], index=["mean score"])
+if "gold" in table:
+    by_f1 = helpers.compare(table, metric="macro_f1", **options)
+    measures.loc["macro-F1"] = by_f1.comparisons.iloc[0]
+caption = f"{leader} minus {other}, over all their runs, with 95% intervals."
+side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
 
 # %% [markdown]
 # Such an interval need not be wider than one run's. It takes on the variance between seeds, but
@@ -663,8 +635,13 @@ else:
 #
 # ## Choosing a test
 #
-# Start from what you measured, and from what you want to claim. Each of these functions of
-# `helpers.stats` returns an effect and an interval beside its p-value, and
+# Start with `helpers.compare`. It reads the design from your table, and corrects for making several
+# comparisons. With one run of each system it uses McNemar's test for right and wrong, the t-test
+# for other scores, and a permutation test for a `metric`. With more runs it tests over seeds and
+# examples, and it keeps the rows of a `group` together.
+#
+# To choose for yourself, start from what you measured, and from what you want to claim. Each of
+# these functions of `helpers.stats` returns an effect and an interval beside its p-value, and
 # {doc}`the manual <../docs/statistics>` lists what each assumes.
 #
 # | You have | Use |
@@ -694,7 +671,24 @@ else:
 # a test of their own.
 #
 # ## Summary
-#
+
+# %% tags=["remove-input"]
+show.finding(
+    overall.verdict == "better",
+    """**The difference is hard to put down to luck.** Over {trials}, {leader} leads {other} by
+    {lead:plain} in mean score. {lead.test}: {lead:p}, n = {lead.n:,}.""",
+    otherwise="""Over {trials}, the mean score of {leader} minus that of {other} is {lead:plain}.
+    {lead.test}: {lead:p}, n = {lead.n:,}. The verdict is **{verdict}**.""",
+    trials=trials,
+    leader=leader,
+    other=other,
+    lead=overall.result,
+    verdict=overall.verdict,
+)
+if (count.drop(COUNTING.name, errors="ignore") < 3).any():
+    show.say("With so few runs, that is a verdict on these trained models only.")
+
+# %% [markdown]
 # A p-value says how easily luck could have produced a result, if nothing were going on. Pair your
 # examples, drop the ties, and choose the test before you look. Then report the difference, its
 # interval, the name of the test, the p-value and the number of seeds.
@@ -782,24 +776,20 @@ else:
 # %%
 domains = ["imdb", "rt", "twitter"]
 recorded = store.results([BERT_TINY, RIT_TINY], "imdb", domains, seeds=[1])
-right = runs.by_seed(recorded, "standard")
-tests = {
-    domain: stats.mcnemar_test(*right["BERT-tiny", domain], *right["RIT-tiny", domain])
-    for domain in domains
-}
-compared = side_by_side(tests).assign(examples=[test.n for test in tests.values()])
+tests = helpers.compare(runs.by_example(recorded)).effects["BERT-tiny"].to_dict()
 
 # %% tags=["remove-input"]
-show.table(
-    compared,
-    caption="BERT-tiny minus RIT-tiny in accuracy, with 95% intervals and McNemar's test.",
-    source=recorded,
-    formats=formats,
-)
+caption = "BERT-tiny minus RIT-tiny in accuracy, with 95% intervals and McNemar's test."
+side_by_side(tests, caption, recorded, examples=[test.n for test in tests.values()])
+largest = max(tests, key=lambda domain: tests[domain].n)
+surest = min(tests, key=lambda domain: tests[domain].pvalue)
 show.finding(
-    compared.examples.idxmax() == "imdb" and compared["p-value"].idxmin() == "twitter",
-    """No: the largest test set is imdb, and the smallest p-value is on twitter. Size narrows the
-    interval. The p-value also depends on how far from zero that interval lies.""",
+    largest != surest,
+    """No: the largest test set is {largest}, and the smallest p-value is on {surest}. Size narrows
+    the interval. The p-value also depends on how far from zero that interval lies.""",
+    otherwise="The largest test set is {largest}, and the surest result is on {surest}.",
+    largest=largest,
+    surest=surest,
 )
 
 # %% [markdown]
@@ -833,17 +823,14 @@ def ratio(a, b):
 
 
 together, apart = interval(a, b, ratio), interval(a, b, ratio, paired=False)
-correlation = np.corrcoef(a, b)[0, 1] if np.ptp(a) and np.ptp(b) else 0.0
+pd.DataFrame([together, apart], ["paired", "apart"], ["from", "to"]).round(3)
 
 # %% tags=["remove-input"]
-show.finding(
-    (np.ptp(apart) - np.ptp(together)) * correlation > 0,
-    """Paired, the ratio lies between {paired[0]:.3f} and {paired[1]:.3f}. Drawn apart, the interval
-    is {times_as_wide:.2f} times as wide, because it ignores the correlation of {correlation:+.2f}
-    between the systems' scores. The mistake makes an interval too wide when two systems fail on the
+correlation = np.corrcoef(a, b)[0, 1] if np.ptp(a) and np.ptp(b) else 0.0
+show.say(
+    """Drawing the rows apart ignores the correlation between the systems' scores, which is
+    {correlation:+.2f} here. The mistake makes an interval too wide when two systems fail on the
     same examples, and too narrow when they fail on different ones.""",
-    paired=together,
-    times_as_wide=np.ptp(apart) / (np.ptp(together) or np.nan),
     correlation=correlation,
 )
 
@@ -879,6 +866,15 @@ show.finding(
 # ```bash
 # stopword-bias run 06 -p scores_file results.csv \
 #     -p system_a new -p system_b old -o comparison.html
+# ```
+#
+# To test the models that {ref}`chapter 4 <training>` trained on a corpus of yours, give this
+# chapter the same parameters, and nothing is trained again. Your corpus is then the source, and
+# also the target unless you change `target` from its default. If your model was pretrained, add
+# `-p system_a bert`.
+#
+# ```bash
+# stopword-bias run 06 -p corpus mine.csv -p seeds 1,2,3 -o mine.html
 # ```
 #
 # ## Further reading

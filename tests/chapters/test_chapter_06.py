@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import InputError, stats
+from helpers import InputError, compare, runs, stats
+from helpers.data.files.results import read_results
 from helpers.publish.chapters import find_chapter
-from helpers.runs.paired import read_paired
 
 
 def saved(folder, rows, columns):
@@ -26,12 +26,13 @@ def test_predicted_labels_with_a_small_real_lead(rerun, tmp_path):
     assert "p = 0.021, n = 1,000" in page.text
     assert "The sceptic has some explaining to do" in page.found
     assert "permutation, macro-F1 0.008" in page.text
-    assert re.search(r"they differ \S+ yes they are within 0\.02 \S+ yes", page.text)
     assert "large enough to matter" not in page.text
-    assert any("difference 0.008" in line for line in page.withheld)
-    assert "only forty" in page.found
-    assert "two trained models only" in page.text
-    assert "lucky model" not in page.text
+    assert "differ has p = 0.011, and the claim that they are within 0.02" in page.withheld[0]
+    assert "of each other has p = 0.00026" in page.withheld[0]
+    by_post, by_author = re.search(r"(\S+)% by post, and (\S+)% by author", page.text).groups()
+    assert float(by_post) > 10 and float(by_author) < 8
+    assert "1 run of new and 1 run of old, new leads old by 0.008" in page.found
+    assert "these trained models only" in page.text
 
 
 def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
@@ -41,8 +42,9 @@ def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
 
     assert "new 0.450 15 10 old 0.450 15 10" in page.text
     assert "only rough" in page.text
-    assert "as extreme 100.0%" in page.withheld[0]
-    assert "they differ 1 no" in page.text
+    assert "In **100.0%** of the tries" in page.withheld[0]
+    assert "differ has p = 1," in page.withheld[1]
+    assert "The verdict is **open**" in page.withheld[2]
     assert "sceptic has some explaining" not in page.text
     assert "macro-F1" not in page.text
 
@@ -64,7 +66,7 @@ def test_a_margin_in_points_is_refused():
 )
 def test_a_faulty_table_is_refused(tmp_path, rows, gold, message):
     with pytest.raises(InputError, match=message):
-        read_paired(saved(tmp_path, rows, ["gold", "a", "b"]), "a", "b", gold)
+        read_results(saved(tmp_path, rows, ["gold", "a", "b"]), ["a", "b"], gold)
 
 
 def five_seeds():
@@ -74,21 +76,58 @@ def five_seeds():
     return right * 1, pd.DataFrame(rows | {"A": right[0].ravel() * 1, "B": right[1].ravel() * 1})
 
 
-def test_stacked_seeds_are_runs_and_not_more_examples(rerun, tmp_path):
+def test_seeds_are_runs_whether_stacked_or_side_by_side_and_in_either_order(rerun, tmp_path):
     right, rows = five_seeds()
     rows.sample(frac=1, random_state=0).to_csv(tmp_path / "long.csv", index=False)
-    page = rerun("06", scores_file=str(tmp_path / "long.csv"), system_a="A", system_b="B")
-    assert f"{stats.format_pvalue(stats.seed_test(*right).pvalue)}, n = 200" in page.text
-    assert "n = 1,000" not in page.text
-
-
-def test_seeds_may_lie_side_by_side_and_nothing_counts_twice(tmp_path):
-    right, rows = five_seeds()
     wide = {f"{name}_seed{n}": right[at, n] for at, name in enumerate("AB") for n in range(5)}
-    assert np.array_equal(read_paired(saved(tmp_path, wide, None), "A", "B")[1], right)
-    for faulty, message in (
-        (rows.drop(columns="seed"), "is repeated"),
-        (rows[1:], "same examples"),
-    ):
-        with pytest.raises(InputError, match=message):
-            read_paired(saved(tmp_path, faulty, None), "A", "B")
+    pages = [
+        rerun("06", scores_file=str(tmp_path / "long.csv"), system_a="A", system_b="B"),
+        rerun("06", scores_file=str(saved(tmp_path, wide, None)), system_a="B", system_b="A"),
+    ]
+    conclusions = [re.search(r"Over 5 runs of A and 5 runs of B, .*", one.found) for one in pages]
+    assert conclusions[0][0] == conclusions[1][0]
+    assert f"{stats.format_pvalue(stats.seed_test(*right).pvalue)}, n = 200" in conclusions[0][0]
+    for page in pages:
+        assert "every test uses only the first run" in page.text
+        assert "n = 1,000" not in page.text
+        assert "trained models only" not in page.text
+
+
+def test_nothing_counts_twice(rerun, tmp_path):
+    _, rows = five_seeds()
+    with pytest.raises(InputError, match="same examples"):
+        compare(read_results(saved(tmp_path, rows[1:], None), ["A", "B"]))
+    path = saved(tmp_path, rows.drop(columns="seed"), None)
+    with pytest.raises(InputError, match="more than once"):
+        rerun("06", scores_file=str(path), system_a="A", system_b="B")
+
+
+def test_a_system_is_not_compared_with_itself(rerun):
+    with pytest.raises(InputError, match="both RIT-small"):
+        rerun("06", model="small", system_a="bert", system_b="rit")
+
+
+def test_it_tests_the_seeds_that_chapter_4_trained(rerun, own_file, tmp_path):
+    def networks():
+        return {
+            one.manifest["key"]: one.manifest["created"]
+            for one in runs.Store().recorded("training")
+            if one.manifest["spec"]["model"] != "lr"
+        }
+
+    settings = {"corpus": own_file, "seeds": "1,2,3", "max_length": 32, "curve_points": 1}
+    rerun("04", corpora="sst", **settings)
+    trained = networks()
+    pd.read_csv(own_file)[::3].to_csv(other := tmp_path / "other.csv", index=False)
+    home, away = rerun("06", **settings), rerun("06", target=other, **settings)
+
+    assert networks() == trained
+    assert "We train on reviews.csv and test on reviews.csv" in home.text
+    assert "We train on reviews.csv and test on other.csv" in away.text
+    assert "3 runs of RIT-small" in home.text and "3 runs of RIT-small" in away.text
+
+
+def test_three_classes_get_an_answer(rerun, three_classes):
+    page = rerun("06", corpus=three_classes, max_length=32, curve_points=1)
+    assert re.search(r"Over .*1 run of RIT-small.* McNemar's test: p .*, n = 60", page.text)
+    assert "macro-F1" in page.text
