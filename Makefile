@@ -17,7 +17,7 @@ book: setup
 test: setup
 	$(BIN)/pytest -n 2 -m "not slow"
 
-# Also builds the book, opens each page in a browser, re-runs the handouts, and simulates.
+# Also builds the book, opens each page in a browser, re-runs chapters and handouts, and simulates.
 test-full: test
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow
 

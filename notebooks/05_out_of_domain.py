@@ -47,9 +47,7 @@ from helpers.parameters import (
 )
 
 # The live push
-cue: CueName = (
-    "stopwords"  # or punctuation, first_word, last_word, phrase:WORDS, a,list
-)
+cue: CueName = "stopwords"  # or punctuation, first_word, phrase:WORDS, a,list
 stop_words: StopWords = "english"  # for the live push, and for a model of your own
 
 # The study

@@ -156,9 +156,6 @@ if names[0] == names[1]:
 if scores_file:
     table, used = read_results(scores_file, names, gold_column), evidence
 else:
-    for one in pair if plan.is_own else []:  # score whatever chapter 4 has trained
-        for ready in (s for s in seeds if store.has(one.training(source, seed=s))):
-            store.evaluate(one.on(source, target, seed=ready))
     evidence = store.results(pair, source, [target], seeds=seeds)
     table, used = runs.by_example(evidence), evidence.drop_duplicates("system")
     show.say("We train on {r.source} and test on {r.domain}.", r=evidence.iloc[0])

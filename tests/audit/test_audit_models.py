@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import InputError, audit_data, stats
-from helpers.bias.reliance import association, helped_and_misled
+from helpers.bias.reliance import association
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +32,9 @@ def test_association_and_the_paired_test(parts):
     assert found["flagged"]
     assert found["auc"] == pytest.approx(expected, abs=1e-3)
     assert found["control_auc"] < found["interval"][0]
-    for side, row in helped_and_misled(score, test.follower, test.label).iterrows():
-        assert found[side] == pytest.approx({"rows": row.n, "accuracy": row.accuracy})
+    right, helped = test.follower == test.label, (score > 0) == test.label
+    for side, rows in {"helped": helped, "misled": ~helped}.items():
+        assert found[side] == pytest.approx({"rows": rows.sum(), "accuracy": right[rows].mean()})
     assert not any(one["flagged"] for one in report["association"]["noisy"].values())
     paired = stats.mcnemar_test(test.follower == test.label, test.noisy == test.label)
     assert report["comparisons"][0]["difference"] == pytest.approx(paired.effect)

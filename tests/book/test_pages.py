@@ -53,12 +53,12 @@ def test_a_page_shows_no_debris_and_explains_each_figure(build, page):
 
 
 @pytest.mark.parametrize("page", EXECUTED)
-def test_every_finding_holds_and_the_download_is_plain(build, page):
+def test_every_finding_is_shown_and_holds_and_the_download_is_plain(build, page):
     cells = nbformat.read(build / "book/html/_sources" / f"{page}.ipynb", as_version=4).cells
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    assert not [
-        o.data["text/plain"] for o in outputs if o.get("metadata", {}).get("finding") is False
-    ]
+    findings = [output for output in outputs if "finding" in output.get("metadata", {})]
+    assert not [one.data["text/plain"] for one in findings if not one.metadata["finding"]]
+    assert len(findings) == sum(cell.source.count("show.finding(") for cell in cells)
     assert not any(re.search(r"```\{|\{(cite|term|ref)\b", cell.source) for cell in cells)
     assert str(outputs).count("is a small stand-in") <= 1
 

@@ -19,6 +19,11 @@ def plain(output):
     return " ".join((output.get("text") or output.data["text/plain"]).split())
 
 
+def pytest_itemcollected(item):
+    if "rerun" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture
 def rerun():
     """Execute a chapter with other parameters, written as on the command line."""

@@ -91,7 +91,8 @@ def test_a_name_has_one_type_throughout():
     types = {}
     for chapter in PAGES:
         for name, parameter in chapter.parameters.items():
-            assert types.setdefault(name, parameter.annotation) == parameter.annotation, name
+            kind = parameter.annotation | None  # a chapter may also do without it
+            assert types.setdefault(name, kind) == kind, name
 
 
 @pytest.mark.parametrize("profile", ["default", "cpu", "paper"])

@@ -168,3 +168,13 @@ def test_a_split_that_doubles_as_another_counts_once(small_mirror):
     spec = runs.Training(corpus="boolq").on("boolq", split="all")
     assert runs.Store(data_dir=small_mirror, recompute=True).evaluate(spec).n == 240
     assert spec.canonical()["split"] == "train+test"  # so no record of the doubled rows is found
+
+
+def test_seeds_that_are_trained_count_though_nothing_is_scored_yet(own_file):
+    plain = own_study({"model": "small", "max_steps": 2, "max_length": 16}).random
+    store = Store(progress=False)
+    for seed in (2, 3):
+        store.train(plain.training(own_file, seed=seed))
+    assert store.results([plain], own_file, required=False).empty
+    systems = [plain, plain.variant("cured", mitigation="zero_push")]
+    assert store.results(systems, own_file, views=["push"]).seed.tolist() == [2, 3, 2, 3]

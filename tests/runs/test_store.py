@@ -6,13 +6,14 @@ import pandas as pd
 import pytest
 
 from helpers import InputError, LikelihoodRatio, load_corpus, load_stop_words
-from helpers.runs import Scores, Store, Training, records, same_rows, study
+from helpers.runs import Scores, Store, Training, records, same_rows
+from helpers.study import BERT_TINY
 from helpers.study.measurements.corpora import split_sizes
 
 
 def test_keys_are_pinned():
     """Stored records are found by these keys. If this fails, they are lost."""
-    lr, tiny = Training(corpus="imdb"), study.BERT_TINY.training("sst", "ssw")
+    lr, tiny = Training(corpus="imdb"), BERT_TINY.training("sst", "ssw")
     keys = [lr.key, lr.on("rt").key, tiny.key, tiny.on().key]
     assert keys == ["d0c9712f87d7db8e", "2e8b5555b9586796", "21b0a01018a12c7b", "60aa7be91ec8b0a5"]
     assert Store().measure(split_sizes, corpus="sst").manifest["key"] == "011f8e09883d49ec"

@@ -56,6 +56,7 @@ def test_results_are_small_and_hold_only_tables_in_use_with_no_running_text():
             assert column.str.len().max() < 60
 
 
+@pytest.mark.slow
 def test_every_likelihood_ratio_record_recomputes(mirror):
     store = Store(data_dir=mirror, recompute=True)
     wanted = [r for r in shipped("evaluation") if r.manifest["spec"]["training"]["model"] == "lr"]
@@ -91,6 +92,7 @@ def test_the_recorded_control_is_associated_and_not_pushed():
     np.testing.assert_array_equal(up.scores, down.scores)
 
 
+@pytest.mark.slow
 def test_a_recorded_run_retrains_to_the_same_accuracy(mirror):
     spec = study.BERT_TINY.training("sst", "ssw").on()
     recorded = Store().evaluate(spec)

@@ -125,9 +125,10 @@ class Store:
     ) -> pd.DataFrame:
         """Return a tidy table, with a row for each system, source, domain, view and seed.
 
-        A system's seeds are those of `seeds` for which all its rows from a source are recorded.
-        If there are none, the first is trained, or with ``required=False`` the system is left out.
-        With `train_study` all are trained, or of a system not required, those that have records.
+        A system's seeds are those of `seeds` for which all its rows from a source are recorded,
+        and those that you have trained. If there are none, the first is trained. With
+        `train_study` all are. With ``required=False`` only recorded seeds count, so that a system
+        may be left out.
 
         Parameters
         ----------
@@ -185,6 +186,8 @@ class Store:
         """Score one system from one source. This holds the one rule for which seeds count."""
         counts = system.training(source).model == LR
         reader, seeds, required = (self, [0], True) if counts else (self.archive, seeds, required)
+        model = system.on(source, domains[0], "standard", trained_on).training
+        trained = [s for s in seeds if required and reader.has_weights(model.replace(seed=s))]
 
         def specs_in(domain: str) -> dict[str, list[Evaluation]]:
             specs = {
@@ -194,17 +197,18 @@ class Store:
                 for view in views
             }
             self.class_numbers(specs[views[0]][0])
-            if required and not reader.recorded_seeds(chain(*specs.values()), seeds):
+            scored = reader.recorded_seeds(chain(*specs.values()), seeds)
+            if required and (not scored or set(trained) - set(scored)):
                 self.corpus(source), self.corpus(domain)  # fail before training, not after
             return specs
 
         kept = self.each(specs_in, domains)
         wanted = [spec for specs in kept.values() for spec in chain(*specs.values())]
-        recorded = self._with_old_records.recorded_seeds(wanted, seeds)
-        if required and (self.train_study or not recorded):
-            recorded = list(seeds if self.train_study else seeds[:1])
+        ready = {*trained, *self._with_old_records.recorded_seeds(wanted, seeds)}
+        if required and (self.train_study or not ready):
+            ready = set(seeds if self.train_study else seeds[:1])
         for domain, specs in kept.items():
-            for view, seed in product(specs, recorded):
+            for view, seed in product(specs, [seed for seed in seeds if seed in ready]):
                 scores = [reader.evaluate(spec.with_seed(seed)) for spec in specs[view]]
                 yield domain, {"view": view, "seed": seed, **tidy.measures(*scores)}
 
@@ -231,6 +235,11 @@ class Store:
     def has(self, spec: Spec) -> bool:
         """Say whether a spec is recorded and undamaged, without computing anything."""
         return any(record.files() for record in self._candidates(spec))
+
+    def has_weights(self, spec: Training) -> bool:
+        """Say whether a network is trained and at hand. A correction needs only its model's."""
+        model = spec.replace(mitigation=None) if spec.mitigation in METHODS else spec
+        return model.model != LR and any(map(weights_folder, self._candidates(model)))
 
     def recorded(self, kind: str) -> list[Record]:
         """List the records of one kind. The user's hide shipped ones with the same key."""

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
 from helpers.bias.pushing import Placebos, shifts
@@ -63,7 +64,7 @@ def measures(scores: Scores, down: Scores | None = None) -> dict[str, Any]:
     return {
         "n": scores.n,
         "accuracy": scores.accuracy,
-        "auc": roc_auc_score(scores.positives, np.nan_to_num(scores.log_odds)) if varied else None,
+        "auc": roc_auc_score(scores.positives, rankdata(scores.log_odds)) if varied else None,
         "positive": (scores.predictions == scores.labels.max()).mean(),
         "scores": scores,
     }

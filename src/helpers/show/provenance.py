@@ -47,12 +47,12 @@ def provenance(source: Source) -> str:
     corpora = {name.partition("/")[0] for one in manifests for name in one["inputs"]}
     runs = [one["spec"] for one in manifests if one["kind"] != "measurement"]
     specs = {str(spec): spec for spec in (run.get("training", run) for run in runs)}.values()
-    seeds: dict[str, set[int]] = defaultdict(set)
+    seeds: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for spec in specs:
-        seeds[name_of(spec)].add(spec["seed"])
-    counts = [len(used) for name, used in seeds.items() if name != COUNTING.name]
+        seeds[name_of(spec), spec["corpus"], spec.get("view", "")].add(spec["seed"])
+    counts = [len(used) for (name, *_), used in seeds.items() if name != COUNTING.name]
     sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
-    parts = [listed(seeds)] * bool(seeds)
+    parts = [listed(dict.fromkeys(name for name, *_ in seeds))] * bool(seeds)
     parts += [_span(counts, "seed")] if counts else []
     parts += [_span(sizes, "row") + " scored"] if sizes else []
 

@@ -81,7 +81,7 @@ BERT_TINY = System(
 RIT_TINY = BERT_TINY.variant("RIT-tiny", pretrained=False)
 CONTROL = RIT_TINY.variant("Control", mitigation="drop_stop_words")
 BERT_BASE_CPU = System(
-    "BERT-base, short recipe",
+    "BERT-base (short recipe)",
     {**_CPU, "model": BASE, "epochs": 2, "learning_rate": 3e-5},
     {"imdb": {"train_size": 4000, "tuning_size": 250, "epochs": 1, "batch_size": 16}},
 )
@@ -92,7 +92,7 @@ MINILM = System(
 )
 RIT_MINI = MINILM.variant("RIT-mini", pretrained=False)
 BERT_BASE_EPOCH = System(
-    "BERT-base, 64 tokens",
+    "BERT-base (64 tokens)",
     {**_ONE_EPOCH, "model": BASE, "max_length": 64, "learning_rate": 3e-5},
     costly=True,
 )
@@ -143,7 +143,9 @@ def name_of(spec: Mapping[str, Any]) -> str:
     if spec.get("mitigation"):
         cured = {cure.recipe["mitigation"]: cure.name for cure in CURES}
         return cured[spec["mitigation"]]
-    model = "your model" if spec["model"].startswith("file:") else PurePosixPath(spec["model"]).name
+    if spec["model"].startswith("file:"):
+        return "your model" if spec.get("pretrained") else "your RIT"
+    model = PurePosixPath(spec["model"]).name
     return model if spec.get("pretrained") and model != SMALL else f"RIT-{model}"
 
 
