@@ -488,7 +488,8 @@ show.table(
 # Give this chapter a `corpus` of your own, and it trains each seed twice: on the chosen `view`, and
 # on the full text. Those runs join Table 2, in a column for your corpus, beside the baseline and
 # the likelihood ratio (smoothed there, since a small corpus needs it). Chapters 5, 6 and 8 then
-# test the very same models, if you give them the same parameters. (Chapter 5 needs two classes.)
+# test the very same models, if you give them the same parameters. (Chapters 5 and 8 need two
+# classes.)
 #
 # ```bash
 # for chapter in 04 05 06 08; do

@@ -32,8 +32,8 @@ def test_association_and_the_paired_test(parts):
     assert found["flagged"]
     assert found["auc"] == pytest.approx(expected, abs=1e-3)
     assert found["control_auc"] < found["interval"][0]
-    right, helped = test.follower == test.label, (score > 0) == test.label
-    for side, rows in {"helped": helped, "misled": ~helped}.items():
+    right, margin = test.follower == test.label, np.where(test.label, score, -score)
+    for side, rows in {"helps": margin > 0, "misleads": margin < 0}.items():
         assert found[side] == pytest.approx({"rows": rows.sum(), "accuracy": right[rows].mean()})
     assert not any(one["flagged"] for one in report["association"]["noisy"].values())
     paired = stats.mcnemar_test(test.follower == test.label, test.noisy == test.label)
@@ -136,7 +136,7 @@ def test_a_model_that_is_nothing_but_the_phrase(stamped):
     pushes = {name: push["effect"] for name, push in report["use"]["cues"].items()}
     assert pushes["phrase"] == pytest.approx(0.7)
     assert pushes["stopwords"] == 0
-    assert "punctuation" not in pushes
+    assert pushes["punctuation"] == 0
 
 
 def test_a_phrase_is_pushed_towards_its_own_class_of_three(noise):

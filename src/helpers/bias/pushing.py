@@ -37,8 +37,10 @@ def fit_cue(
     cue : str, list of str or Cue
         ``"stopwords"``, ``"punctuation"``, ``"first_word"``, ``"last_word"``, a phrase as in
         ``"phrase:via app"``, or some words and phrases, in a list or with commas between them.
-    texts, labels : array-like
-        The training data.
+    texts : array-like of str
+        The training texts.
+    labels : array-like
+        The class of each.
     stop_words : str, path or iterable of str
         See `load_stop_words`.
     classes : sequence of str, optional

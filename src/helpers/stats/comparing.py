@@ -81,9 +81,10 @@ def compare(
     paired_runs : bool
         Runs of one name belong together, as a model and the same model corrected do. Only those
         that both systems have are used.
-    alpha, margin : float
-        A `verdict` is ``better`` or ``worse`` if the corrected p-value is under `alpha`, or else
-        ``alike`` if the interval lies within `margin` of zero, and otherwise ``open``.
+    alpha : float
+        A `verdict` is ``better`` or ``worse`` if the corrected p-value is under this.
+    margin : float
+        Failing that, it is ``alike`` if the interval lies this near zero, and otherwise ``open``.
     **columns
         Other names for the columns, as in ``run="seed"``, or None to leave one out.
 
