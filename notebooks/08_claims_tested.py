@@ -336,7 +336,7 @@ def told(card, claim):
             f"{verbs.get(said, f'is {said}')} for {show.listed(where.index)}"
             for said, where in cases.groupby(cases)
         )
-        or "is not tested, for want of runs"
+        or "is not tested, for want of runs or of another domain"
     )
 
 
