@@ -557,8 +557,8 @@ show.finding(
 #
 # These analyses are exploratory, since we chose them after seeing some results.
 # {ref}`Chapter 8 <claims-tested>` repeats them on routes that were set aside in advance, and asks
-# whether {ref}`pretraining and size <pretraining-and-size>` protect a model. Whether the habit costs
-# any accuracy is the business of {ref}`chapter 9 <mitigation>`.
+# whether {ref}`pretraining and size <pretraining-and-size>` protect a model. Whether the habit
+# costs any accuracy is the business of {ref}`chapter 9 <mitigation>`.
 #
 # ```{dropdown} Check yourself: a model fails more often where a shortcut misleads. Does it use it?
 # Not necessarily. Those texts may be harder for every model. Compare with a control, or intervene.
