@@ -654,6 +654,11 @@ show.finding(
 # the people who bear them, and ask those people. {cite:t}`hovy2016` and {cite:t}`blodgett2020` are
 # good places to read on.
 #
+# The lecture closes with two pointers of its own {cite:p}`emerson`. The ACL's wiki keeps
+# [a list of course materials on ethics in NLP](https://aclweb.org/aclwiki/Ethics_in_NLP). And
+# [Widening NLP](http://www.winlp.org/), a group within the ACL, supports researchers from
+# underrepresented groups, and has held a workshop each year since 2017.
+#
 # ## Summary
 
 # %% tags=["remove-input"]
