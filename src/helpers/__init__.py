@@ -16,6 +16,7 @@ _HOMES = {
     "retention_curve": "bias.retention",
     "tokenise": "text.words",
     "view": "text.views",
+    "word_effects": "verbs",
 }
 _ROOMS = ("runs", "show", "stats", "study")
 

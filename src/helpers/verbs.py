@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import logit
 
-from helpers.bias.cues import Editable
-from helpers.bias.pushing import Push, as_texts, edits
+from helpers.bias.cues import Editable, StopWords
+from helpers.bias.effects import regress_on_words
+from helpers.bias.pushing import PLACEBOS, Push, as_texts, edits
 from helpers.data.sources import Folder
 from helpers.errors import InputError
 from helpers.models.adapters import Model, load_model
 from helpers.runs import Store, Training
 from helpers.stats import checks
+
+_SUREST = 1e-12  # a probability nearer to 0 or 1 than this has no usable log-odds
 
 
 def as_function(
@@ -86,10 +91,60 @@ def push(
     >>> helpers.push(model, test.text, marks).effect
     0.0
     """
-    if not isinstance(cue, Editable) or not cue.classes:
-        raise InputError("Fit the cue first: helpers.fit_cue(cue, texts, labels).")
+    _check_fitted(cue)
     checks.same_index(texts, clusters)
     copies = list(edits(cue, as_texts(texts), grammatical=grammatical, seed=seed))
     chances = as_function(model, cue.classes, **options)
     up, down = (chances(copy.texts)[cue.towards].to_numpy() for copy in copies)
     return Push.between(up, down, clusters=clusters)
+
+
+def word_effects(
+    model: Any, texts: Iterable[str], cue: Editable, *, seed: int = 0, **options: Any
+) -> pd.DataFrame:
+    """Which stop words move a model? Redraw them at random, and regress its log-odds on them.
+
+    The draws are random, so the effects are causal. Each text is scored 80 times: a few hundred
+    short texts are enough, or a few dozen long ones.
+
+    Parameters
+    ----------
+    model, texts, seed, **options
+        As for `push`. A model that gives only labels has effects on no meaningful scale.
+    cue : Cue
+        From ``fit_cue("stopwords", ...)``, whose `stop_words` may be any list of words.
+
+    Returns
+    -------
+    DataFrame
+        A row for each word that was drawn, commonest first. `effect` is the rise in the log-odds
+        of ``cue.towards`` when the word takes the place of an average one. `lean` is its log
+        likelihood ratio in the cue's training texts, and `share` its part of all the draws.
+
+    Examples
+    --------
+    >>> import helpers
+    >>> from scipy.special import expit
+    >>> lines = helpers.load_corpus("starter-rt").train
+    >>> cue = helpers.fit_cue("stopwords", lines.text, lines.label)
+    >>> def fond_of_and(texts):
+    ...     return expit([helpers.tokenise(text).count("and") / 2 for text in texts])
+    >>> words = helpers.word_effects(fond_of_and, lines.text[:100], cue)
+    >>> float(round(words.effect["and"] - words.effect["the"], 6))
+    0.5
+    """
+    _check_fitted(cue)
+    if not isinstance(cue, StopWords):
+        raise InputError(
+            "Word effects need words that can be redrawn. For a list of your own, use "
+            'helpers.fit_cue("stopwords", texts, labels, stop_words=WORDS).'
+        )
+    texts = as_texts(texts)
+    copies = [t for edit in edits(cue, texts, placebos=PLACEBOS, seed=seed) for t in edit.texts]
+    chances = as_function(model, cue.classes, **options)(copies)[cue.towards]
+    return regress_on_words(cue, copies, logit(chances.clip(_SUREST, 1 - _SUREST)), len(texts))
+
+
+def _check_fitted(cue: Editable) -> None:
+    if not isinstance(cue, Editable) or not cue.classes:
+        raise InputError("Fit the cue first: helpers.fit_cue(cue, texts, labels).")

@@ -1,7 +1,6 @@
 """The mitigations that take something from the logits of an unmitigated model."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +8,12 @@ from numpy.typing import NDArray
 from helpers.bias import mitigation
 from helpers.data.catalogue import about
 from helpers.errors import InputError
+from helpers.runs.inputs import Lookup
 from helpers.runs.mitigations import Floats
 from helpers.runs.scores import Scores
 from helpers.runs.specs import Evaluation, Training
 
 TUNING_SAMPLE = 500  # validation texts on which a push is measured, where texts are long
-
-
-class Lookup(Protocol):
-    """What a correction asks of a store."""
-
-    def evaluate(self, spec: Evaluation) -> Scores: ...
-    def texts(self, spec: Evaluation) -> list[str]: ...
-    def cue(self, spec: Training) -> Any: ...
 
 
 class Correction(ABC):

@@ -2,27 +2,36 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
+from helpers.bias.cues import get_cue
+from helpers.bias.doses import dosed, with_agreement
 from helpers.data.catalogue import about
 from helpers.data.corpora import Corpus
 from helpers.data.rows import balance, cut, fingerprint, in_hash_order, sample
 from helpers.disk import content_hash
+from helpers.runs.scores import Scores
 from helpers.runs.specs import WHOLE, Evaluation, Training, portable
+
+
+class Lookup(Protocol):
+    """What a measurement or a correction asks of a store."""
+
+    mirror: Path | None
+
+    def corpus(self, name: str) -> Corpus: ...
+    def evaluate(self, spec: Evaluation) -> Scores: ...
+    def texts(self, spec: Evaluation) -> list[str]: ...
+    def cue(self, spec: Training) -> Any: ...
 
 
 class Inputs:
     """Hands out splits and files, and notes the size and fingerprint of each for the manifest."""
 
-    def __init__(
-        self,
-        corpus: Callable[[str], Corpus],
-        mirror: Path | None,
-        check: Callable[[str, str], None] = lambda *_: None,
-    ) -> None:
-        self.corpus, self.mirror, self._check = corpus, mirror, check
+    def __init__(self, store: Lookup, check: Callable[[str, str], None] = lambda *_: None) -> None:
+        self.store, self.corpus, self.mirror, self._check = store, store.corpus, store.mirror, check
         self.seen: dict[str, dict[str, Any]] = {}
 
     def split(self, corpus: str, split: str) -> pd.DataFrame:
@@ -57,6 +66,12 @@ class Inputs:
             tuning = self.split(spec.corpus, "validation")
         if "reserved" in tuning:
             tuning = tuning[~tuning["reserved"]]
+        if spec.dose is not None:
+            rows, tuning = with_agreement(get_cue(spec.cue, spec.stop_words), rows, tuning)
+            return (
+                dosed(rows, spec.dose, spec.train_size, spec.seed),
+                dosed(tuning, spec.dose, spec.tuning_size, spec.seed),
+            )
         return (
             _trim(rows, spec.balanced, spec.train_size),
             _trim(tuning, spec.balanced, spec.tuning_size),

@@ -34,7 +34,7 @@ WHOLE = "all"  # every split together
 _TOKENS = 2  # the tokeniser's version: in a key only where it makes a difference
 _TRANSFORMER_ONLY = (
     "epochs learning_rate batch_size max_length attention_dropout schedule patience tuning_size "
-    "curve_points bfloat16"
+    "curve_points bfloat16 dose"
 )
 
 
@@ -173,6 +173,9 @@ class Training(Spec):
         What the push views edit, and what a mitigation works against: ``"stopwords"``,
         ``"length"``, ``"punctuation"``, ``"first_word"``, ``"last_word"``, or a phrase, as in
         ``"phrase:sent from my phone"``.
+    dose : float, optional
+        Choose the training and tuning rows, balanced and unedited, so that the cue's score agrees
+        with this share of their labels. The seed chooses among them.
     """
 
     kind: ClassVar[str] = "training"
@@ -198,6 +201,7 @@ class Training(Spec):
     bfloat16: bool = False
     mitigation: str | None = None
     cue: str = "stopwords"
+    dose: float | None = None
 
     def __post_init__(self) -> None:
         self._set("corpus", check_corpus(self.corpus))
@@ -229,6 +233,7 @@ class Training(Spec):
         self._number("smoothing", float, 0)
         self._number("learning_rate", float, 1e-12)
         self._number("attention_dropout", float, 0, 1)
+        self._number("dose", float, 0, 1)
         self._flag("balanced")
         self._flag("pretrained")
         self._flag("bfloat16")
@@ -238,8 +243,8 @@ class Training(Spec):
 
     def canonical(self) -> dict[str, Any]:
         """Leave the cue out where it changes nothing that is learnt."""
-        fields = super().canonical()
-        return {name: v for name, v in fields.items() if name != "cue" or self.mitigation}
+        fields, learnt = super().canonical(), self.mitigation or self.dose is not None
+        return {name: value for name, value in fields.items() if name != "cue" or learnt}
 
     def on(self, corpus: str | None = None, **options: Any) -> "Evaluation":
         """Name an evaluation of this model. By default: its own corpus's test split and view."""

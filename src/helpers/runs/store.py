@@ -271,7 +271,7 @@ class Store:
 
     def texts(self, spec: Evaluation) -> list[str]:
         """Return the texts of an evaluation, as its model is given them. It needs the corpus."""
-        rows = Inputs(self.corpus, self.mirror).rows(spec)
+        rows = Inputs(self).rows(spec)
         return execute.shown_rows(spec, rows, lambda: self.cue(spec.training))["text"].tolist()
 
     def evaluate(self, spec: Evaluation, *, seeds: Iterable[int] | None = None) -> Scores:
@@ -430,7 +430,7 @@ class Store:
         with self.lock(spec.key):
             if record := self._find(spec, accept):  # another process had it in hand
                 return record
-            inputs = Inputs(self.corpus, self.mirror, self._check_download)
+            inputs = Inputs(self, self._check_download)
             before = self._unclaimed_time()
             tables, details = compute(inputs)
             wall, cpu = spent = self._unclaimed_time() - before

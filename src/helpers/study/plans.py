@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from helpers.data.catalogue import PAPER_CORPORA
@@ -24,11 +25,14 @@ from helpers.study.systems import (
     BERT_TINY,
     CONTROL,
     CURES,
+    DOSED,
+    DOSES,
     MINILM,
     RIT_BASE,
     RIT_MINI,
     RIT_TINY,
     SAMPLE,
+    TWINS,
     ZERO_PUSH,
     System,
     name_of,
@@ -77,7 +81,7 @@ class Study:
         """List the study's runs in the order to do them, each training once."""
         parts = [_likelihood_ratios(self), _paper(self)]
         if self.name == "cpu":
-            parts += [_mitigations(), _base_on_cpu(), _planned()]
+            parts += [_mitigations(), _base_on_cpu(), _planned(), _doses()]
         merged: dict[Training, dict[Evaluation, None]] = {}
         for evaluation in (evaluation for part in parts for evaluation in part):
             merged.setdefault(evaluation.training, {})[evaluation] = None
@@ -226,3 +230,11 @@ def _planned() -> Iterator[Evaluation]:
         for system in (RIT_MINI, MINILM):
             yield from route(system, "imdb", seed, *abroad)
     yield BERT_BASE.training("boolq").on()
+
+
+def _doses() -> Iterator[Evaluation]:
+    """The runs of the plan for doses in docs/methods.md."""
+    for seed, pair, dose in product(ALL_SEEDS, zip(DOSED, TWINS, strict=True), DOSES):
+        for system in pair:
+            yield from (system.on("imdb", "imdb", v, seed=seed, dose=dose) for v in system.samples)
+            yield system.on("imdb", "yelp-sample", seed=seed, dose=dose)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -19,6 +19,7 @@ from helpers.runs.specs import (
     portable,
 )
 from helpers.runs.tidy import SEEDS
+from helpers.text.stopwords import is_negation, load_stop_words
 
 TINY = "google/bert_uncased_L-2_H-128_A-2"
 BASE = "google-bert/bert-base-uncased"
@@ -32,13 +33,15 @@ PLACEBO_SAMPLES = {False: 400, True: 100}  # short and long texts, each scored 8
 class System:
     """A model with its recipe. `changes` override the recipe for a corpus or a view.
 
-    A `costly` system is scored on a sample wherever texts are long.
+    A `costly` system is scored on a sample wherever texts are long. `samples` gives a view a
+    sample of its own.
     """
 
     name: str
     recipe: Mapping[str, Any]
     changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     costly: bool = False
+    samples: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def size(self) -> float:
@@ -62,11 +65,11 @@ class System:
         """Name an evaluation of this system, trained on one view of `source`."""
         spec = shifted(self.training(source, trained_on, **fields), domain, view)
         sampled = self.costly and about(domain).long and spec.size is None
-        return spec.replace(size=SAMPLE) if sampled else spec
+        return spec.replace(size=self.samples.get(view, SAMPLE if sampled else spec.size))
 
     def variant(self, name: str, **fields: Any) -> "System":
         """Derive a system with some of the recipe changed."""
-        return System(name, {**self.recipe, **fields}, self.changes, self.costly)
+        return replace(self, name=name, recipe={**self.recipe, **fields})
 
 
 COUNTING = System("likelihood ratio", {"seed": 0})  # with add-one smoothing
@@ -105,11 +108,33 @@ CURES = (
     RIT_TINY.variant("reweighting", mitigation="reweighting"),
     CONTROL,
 )
+DOSES = (0.5, 0.64, 0.8, 0.95)  # imdb's own is the second
+_DOSED = {
+    "epochs": 2,
+    "train_size": 6000,
+    "tuning_size": 500,
+    "stop_words": tuple(word for word in load_stop_words() if not is_negation(word)),
+}
+DOSE_SAMPLES = {"standard": SAMPLE, **dict.fromkeys(PUSH_VIEWS, 400), PLACEBO: 40}
+DOSED = tuple(
+    System(f"{system.name} (dosed)", {**system.recipe, **_DOSED}, samples=DOSE_SAMPLES)
+    for system in (RIT_TINY, BERT_TINY)
+)
+TWINS = tuple(
+    s.variant(s.name.replace("dosed", "twin"), mitigation="drop_stop_words") for s in DOSED
+)
 _NAMED = (
-    *(BERT_TINY, RIT_TINY, *CURES, MINILM, RIT_MINI),
+    *(BERT_TINY, RIT_TINY, *CURES, MINILM, RIT_MINI, *DOSED, *TWINS),
     *(BERT_BASE_CPU, BERT_BASE_EPOCH, BERT_BASE, RIT_BASE),
 )
-_ON_WHAT = {"corpus", "view", "seed", "balanced", "stop_words"}  # these make no other system
+_ON_WHAT = {
+    "corpus",
+    "view",
+    "seed",
+    "balanced",
+    "stop_words",
+    "dose",
+}  # these make no other system
 
 
 def shifted(training: Training, corpus: str, view: str = "standard") -> Evaluation:
