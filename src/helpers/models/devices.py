@@ -1,7 +1,11 @@
 """Choose the device, and the precision that it supports."""
 
+import ctypes
 import os
+import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -11,6 +15,7 @@ from tqdm import tqdm
 from helpers.errors import InputError, unknown
 
 _ADVICE = "To use a GPU, install the build of PyTorch for it: see pytorch.org/get-started."
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4  # the options of glibc's mallopt
 
 
 def _fault(device: str) -> str | None:
@@ -45,6 +50,24 @@ def choose_device(name: str) -> str:
             f"{_ADVICE} Or use device cpu."
         )
     return name
+
+
+@contextmanager
+def reusing_memory() -> Iterator[None]:
+    """Keep freed memory for the next step. glibc would return it, to be mapped and zeroed again."""
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_M_MMAP_MAX, 0)
+    libc.mallopt(_M_TRIM_THRESHOLD, -1)
+    try:
+        yield
+    finally:
+        libc.mallopt(_M_MMAP_MAX, 2**16)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**26)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**25)  # with these, as glibc's own settings would end
+        libc.malloc_trim(0)
 
 
 def progress_bar(shown: bool, **options: Any) -> tqdm:

@@ -16,7 +16,7 @@ from transformers import PrinterCallback, Trainer, TrainingArguments, set_seed
 from helpers.errors import InputError
 from helpers.models import encoders
 from helpers.models.batches import encode, layout, pad, training_order
-from helpers.models.devices import choose_device, half_precision
+from helpers.models.devices import choose_device, half_precision, reusing_memory
 from helpers.models.monitor import Monitor, last_checkpoint
 from helpers.models.prediction import logits
 
@@ -142,7 +142,7 @@ def train(
         "offsets": _per_example("offsets", offsets, np.zeros((len(rows), classes))),
     }
     texts = rows["text"].tolist()
-    with encoders.quietly():
+    with encoders.quietly(), reusing_memory():
         set_seed(recipe.seed)
         model, tokenizer = encoders.build(
             recipe.model,
