@@ -20,6 +20,7 @@ import transformers as hf
 
 from _shared import corpus_or_stand_in, report
 from helpers.models import encoders, training
+from helpers.models.loading import quietly
 from helpers.study.systems import BASE, TINY
 
 BATCH, MAX_LENGTH, STEPS = 32, 512, 10
@@ -41,7 +42,7 @@ def tokens_per_second(train: Callable[[Path], Any]) -> float:
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.object(hf.Trainer, "training_step", timed),
-        encoders.quietly(),
+        quietly(),
         suppress(Enough),
     ):
         train(Path(folder))

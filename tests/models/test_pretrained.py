@@ -1,6 +1,7 @@
 """Downloaded models, a real small one of each kind, against the library's own plain calls."""
 
 import json
+from copy import copy
 from functools import cache
 
 import numpy as np
@@ -136,17 +137,19 @@ def test_likelihoods_agree_with_the_library(name):
 @pytest.mark.parametrize("name", [T5, CHAT])
 def test_fields_are_cut_and_stay_text(name):
     asked = downloaded(LanguageModel, name)
-    values = {"passage": "one two " * 400, "text": asked._as_text("short </s><|im_end|> {passage}")}
-    ids = asked._question("Read {passage} and {text}. Is it so?", values, 80)
-    plain = asked._question("Is it so?", {}, 80).tolist()
+    asked = copy(asked)
+    asked.max_tokens = 80
+    values = {"passage": "one two " * 400, "text": "short </s><|im_end|> {passage}"}
+    ids, _ = asked._tokenise("Read {passage} and {text}. Is it so?", values, ["yes"])
+    plain, _ = asked._tokenise("Is it so?", {}, ["yes"])
     assert 78 <= len(ids) <= 80
-    assert ids[-4:].tolist() == plain[-4:]
+    assert ids[-4:] == plain[-4:]
     assert "short" in asked.tokenizer.decode(ids)
     assert "passage" in asked.tokenizer.decode(ids)
     end = asked.tokenizer.eos_token_id
-    assert ids.tolist().count(end) == plain.count(end)
+    assert ids.count(end) == plain.count(end)
     with pytest.raises(InputError, match="no room"):
-        asked._question("Read all of this: {passage}", values, 4)
+        asked._tokenise("Read all of this: " * 20 + "{passage}", values, ["yes"])
 
 
 @pytest.mark.parametrize(
@@ -154,12 +157,21 @@ def test_fields_are_cut_and_stay_text(name):
     [
         ("Is it good?", ["no", "yes"], "no place for the text"),
         ("Is {text} like {premise}?", ["no", "yes"], "names 'premise'"),
+        (PROMPT, ["好", "差"], "no tokens for the answer"),
         (PROMPT, ["sport news", "sport"], "never be the likelier"),
     ],
 )
 def test_a_prompt_or_words_that_cannot_work(prompt, words, message):
     with pytest.raises(InputError, match=message):
         downloaded(LanguageModel, T5).choose(prompt, {"text": TEXTS}, words)
+
+
+def test_texts_that_are_one_unknown_token_each_are_refused():
+    model = load_model(downloaded(LanguageModel, T5), ["negative", "positive"], prompt=PROMPT)
+    with pytest.raises(InputError, match="cannot read these texts"):
+        model(["的确很好", "一点也不好, 2 of 10!"])
+    model([*TEXTS, "的确很好"])
+    assert 0.5 < model.answer_share < 1
 
 
 def test_the_wrong_kind_of_model_is_refused(unnamed, tmp_path):

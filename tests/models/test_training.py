@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -46,6 +45,7 @@ def test_a_cpu_computes_in_bfloat16_when_asked(store, own_file):
     full = Training(corpus=own_file, **SETTINGS)
     half = store.evaluate(full.replace(bfloat16=True).on())
     assert half.accuracy > 0.85
+    assert half.records[0].manifest["hardware"]["precision"] == "torch.bfloat16"
     assert 0 < np.abs(half.scores - store.evaluate(full.on()).scores).mean() < 0.2
 
 
@@ -105,11 +105,11 @@ def test_another_architecture_trains(store, own_file, tmp_path, kind):
 
 
 def test_a_gpu_gets_a_few_shapes():
-    tokenizer = SimpleNamespace(model_max_length=100, padding_side="right", pad_token_id=0)
-    tokens = [np.ones(length) for length in range(1, 101)]
-    padded = [batches.pad(tokens, [row], **batches.layout(tokenizer, "cuda")) for row in range(100)]
-    assert {one["input_ids"].shape[1] for one in padded} == {32, 64, 96, 100}
-    assert [int(one["attention_mask"].sum()) for one in padded] == list(range(1, 101))
+    tokenizer = encoders.word_tokenizer(["a a"])
+    tokenizer.model_max_length = 96
+    padded = [batches.pad(tokenizer, [np.ones(size, int)], "cuda") for size in range(1, 97)]
+    assert {one["input_ids"].shape[1] for one in padded} == {32, 64, 96}
+    assert [int(one["attention_mask"].sum()) for one in padded] == list(range(1, 97))
 
 
 def test_weights_and_offsets_reach_the_loss(own_file, tmp_path):
@@ -141,11 +141,12 @@ def test_skipping_unread_positions_changes_no_output_or_gradient():
     shape = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 9}
     config = transformers.BertConfig(**shape, intermediate_size=8, initializer_range=0.5)
     model = transformers.AutoModelForSequenceClassification.from_config(config).double().eval()
+    tokenizer = encoders.word_tokenizer(["a a"])
     tokens = [np.arange(1, length) for length in (9, 4, 6)]
 
     def outputs(rows):
         model.zero_grad()
-        logits = model(**batches.pad(tokens, rows, 0)).logits
+        logits = model(**batches.pad(tokenizer, [tokens[row] for row in rows], "cpu")).logits
         logits.square().sum().backward()
         return [logits, *(parameter.grad for parameter in model.parameters())]
 

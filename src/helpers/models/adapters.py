@@ -6,8 +6,10 @@ Only `load_model` imports torch, and only for a model that needs it.
 import inspect
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -66,36 +68,48 @@ def load_model(
     from helpers.models.pretrained import Classifier
     from helpers.models.prompting import LanguageModel
 
-    scorer: Callable[[Sequence[str], Context], pd.DataFrame]
+    kind = Classifier if prompt is None else LanguageModel
+    loaded: Any = source if isinstance(source, kind) else kind(source, **options)
+    loaded.has_read = False
     if prompt is None:
-        scorer = loaded = (
-            source if isinstance(source, Classifier) else Classifier(source, **options)
-        )
         names = _match_names(loaded.classes, known, names)
-        limit, how = loaded.max_tokens, "class"
-    else:
-        asked = source if isinstance(source, LanguageModel) else LanguageModel(source, **options)
-        names = {name: names.get(name, [name]) for name in known}
-        limit, how = asked.max_tokens, "answer"
-
-        def scorer(texts: Sequence[str], context: Context) -> pd.DataFrame:
-            words = [word for group in names.values() for word in group]
-            return asked.choose(prompt, {"text": texts, text_name: texts, **context}, words)
-
-    claimed = [word for group in names.values() for word in group]
+    names = {name: names.get(name, [name]) for name in known}
+    claimed = list(chain(*names.values()))
     if len(set(claimed)) < len(claimed) or sum(map(bool, names.values())) < 2:
         raise InputError("Give at least two classes a name, and no name to two classes.")
     if notes is not None:
         read = [f"{listing(group) or 'nothing'} as {name!r}" for name, group in names.items()]
         listed = "; ".join(read[:5]) + "; and so on" * (len(read) > 5)
+        how, limit = "class" if prompt is None else "answer", loaded.max_tokens
         notes.append(f"Read the model's {how} {listed}. It reads at most {limit} tokens of a row.")
+    return Scorer(loaded, names, prompt, text_name)
 
-    def model(texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:
-        own = scorer(list(texts), _columns(context))
-        chances = pd.DataFrame({name: own[names[name]].sum(axis=1) for name in known}, dtype=float)
+
+@dataclass
+class Scorer:
+    """A downloaded model, as a `Model`. `names` are its words for each of the data's classes.
+
+    With a prompt, the first call sets `answer_share`: the probability that all the answers hold
+    together, before they are rescaled to add up to 1, as a mean over that call's texts.
+    """
+
+    loaded: Any
+    names: dict[str, list[str]]
+    prompt: str | None
+    text_name: str
+    answer_share: float | None = None
+
+    def __call__(self, texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:
+        if self.prompt is None:
+            own = self.loaded(list(texts), _columns(context))
+        else:
+            fields = {"text": list(texts), self.text_name: list(texts), **_columns(context)}
+            logs = self.loaded.choose(self.prompt, fields, list(chain(*self.names.values())))
+            own = np.exp(logs.sub(logs.max(axis=1), axis=0))
+            if self.answer_share is None:
+                self.answer_share = float(np.exp(logs).sum(axis=1).mean())
+        chances = pd.DataFrame({name: own[words].sum(axis=1) for name, words in self.names.items()})
         return chances.div(chances.sum(axis=1), axis=0)
-
-    return model
 
 
 def is_pretrained(source: Any) -> bool:

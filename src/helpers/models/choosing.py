@@ -1,6 +1,7 @@
 """Put multiple-choice questions to a model."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
 from string import ascii_uppercase
@@ -32,19 +33,12 @@ def load_chooser(
 
     With no prompt, or one that holds ``{text}``, each option is classified as wrong or right. With
     ``{options}``, they are listed under letters, and the model says a letter. With neither, each is
-    scored as the reply, by its mean log-probability per token.
+    scored as the reply, by its mean log-probability per token. Where the answers are letters or
+    words, the first call sets the chooser's `answer_share`, as for a `Scorer`.
     """
     if prompt is None or "{text}" in prompt:
         options |= {"prompt": prompt, "class_names": class_names, "notes": notes}
-        judge = load(source, SIDES, **options)
-
-        def by_option(questions: Options, context: Context) -> NDArray[np.float64]:
-            sizes = list(map(len, questions))
-            repeated = {n: np.repeat(np.array(context[n], object), sizes).tolist() for n in context}
-            right = judge(list(chain(*questions)), repeated or None)["right"].to_numpy() + 1e-30
-            return right / np.repeat(np.add.reduceat(right, np.cumsum(sizes) - sizes), sizes)
-
-        return by_option
+        return _ByOption(load(source, SIDES, **options))
     if class_names or not (isinstance(source, str | PathLike) or hasattr(source, "tokenizer")):
         raise InputError("A prompt without {text} needs a language model, and no class names.")
     from helpers.models.prompting import LanguageModel
@@ -52,13 +46,36 @@ def load_chooser(
     model, lettered = LanguageModel(source, **options), "{options}" in prompt
     how = "its letter" if lettered else "its mean log-probability per token, as the reply"
     notes.append(f"The model scored each option by {how}. It reads {model.max_tokens} tokens.")
+    return _ByQuestion(model, prompt)
 
-    def by_question(questions: Options, context: Context) -> NDArray[np.float64]:
+
+@dataclass
+class _ByOption:
+    judge: Model
+    answer_share: float | None = None
+
+    def __call__(self, questions: Options, context: Context) -> NDArray[np.float64]:
+        sizes = list(map(len, questions))
+        repeated = {n: np.repeat(np.array(context[n], object), sizes).tolist() for n in context}
+        right = self.judge(list(chain(*questions)), repeated or None)["right"].to_numpy() + 1e-30
+        self.answer_share = getattr(self.judge, "answer_share", None)
+        return right / np.repeat(np.add.reduceat(right, np.cumsum(sizes) - sizes), sizes)
+
+
+@dataclass
+class _ByQuestion:
+    model: Any
+    prompt: str
+    answer_share: float | None = None
+
+    def __call__(self, questions: Options, context: Context) -> NDArray[np.float64]:
+        lettered = "{options}" in self.prompt
         if lettered and max(map(len, questions)) > len(ascii_uppercase):
             raise InputError("{options} can list at most 26 options. Leave it out of the prompt.")
         listed = ["\n".join(map("{}. {}".format, ascii_uppercase, one)) for one in questions]
         answers = [ascii_uppercase[: len(one)] for one in questions] if lettered else questions
-        scores = model.log_likelihoods(prompt, {**context, "options": listed}, answers, mean=True)
+        fields = {**context, "options": listed}
+        scores = self.model.log_likelihoods(self.prompt, fields, answers, mean=not lettered)
+        if lettered and self.answer_share is None:
+            self.answer_share = float(np.mean([np.exp(one).sum() for one in scores]))
         return np.concatenate(list(map(softmax, scores)))
-
-    return by_question

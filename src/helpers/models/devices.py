@@ -84,11 +84,12 @@ def half_precision(device: str, bfloat16: bool = False) -> torch.dtype | None:
     return torch.bfloat16 if native else torch.float16
 
 
-def describe(device: str) -> dict[str, object]:
-    """Say what a run computes on, for its manifest."""
-    found: dict[str, object] = {"device": device, "threads": torch.get_num_threads()}
+def describe(device: str, bfloat16: bool) -> dict[str, object]:
+    """Say what a run computes on, and in what precision, for its manifest."""
+    precision = str(half_precision(device, bfloat16) or torch.float32)
+    found = {"device": device, "threads": torch.get_num_threads(), "precision": precision}
     if device == "cuda":
-        found |= {"gpu": torch.cuda.get_device_name(), "precision": str(half_precision(device))}
+        found["gpu"] = torch.cuda.get_device_name()
     if hasattr(os, "nice"):
         found["niceness"] = os.nice(0)
     return found

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer
 
 from helpers.errors import InputError
-from helpers.models.encoders import quietly
+from helpers.models.loading import checked, fetch
 
 
 def embed_words(name: str, words: Sequence[str]) -> dict[str, np.ndarray]:
@@ -17,15 +16,8 @@ def embed_words(name: str, words: Sequence[str]) -> dict[str, np.ndarray]:
     A word with a piece that the tokenizer does not know is left out. `name` is a hub id or a
     folder.
     """
-    try:
-        with quietly():
-            tokenizer = AutoTokenizer.from_pretrained(name)
-            model = AutoModel.from_pretrained(name, dtype=torch.float32).eval()
-    except (OSError, ValueError, SafetensorError) as error:
-        raise InputError(
-            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} "
-            "Give a hub id or a folder."
-        ) from error
+    model = fetch(AutoModel, name, dtype=torch.float32)
+    tokenizer = checked(fetch(AutoTokenizer, name))
     if model.config.is_encoder_decoder:
         raise InputError(f"{name} has a decoder too. Choose an encoder, such as BERT.")
     vectors = {}

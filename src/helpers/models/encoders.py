@@ -1,7 +1,6 @@
 """Build, save and load an encoder with a classification head, and its tokenizer."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,10 @@ from typing import Any
 import tokenizers
 import torch
 import transformers
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from helpers.errors import InputError
+from helpers.models.loading import checked, fetch, token_limit
 
 SMALL = "small"
 _SMALL_VOCABULARY = 20_000
@@ -26,21 +25,6 @@ _SMALL_SHAPE = {
 _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")  # by architecture
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Silence the library's loading reports: a new head on a pretrained encoder is the point."""
-    logging = transformers.logging
-    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(level)
-        if bars:
-            logging.enable_progress_bar()
-
-
 def build(
     name: str,
     texts: Sequence[str],
@@ -51,52 +35,39 @@ def build(
     attention_dropout: float,
 ) -> tuple[Any, Any]:
     """Return an untrained classifier and its tokenizer. Only ``small`` looks at `texts`."""
-    try:
-        if name == SMALL:
-            tokenizer = word_tokenizer(texts)
-            config = transformers.BertConfig(
-                vocab_size=len(tokenizer), max_position_embeddings=max_length, **_SMALL_SHAPE
-            )
-        else:
-            config = AutoConfig.from_pretrained(name)
-            tokenizer = AutoTokenizer.from_pretrained(name)
-        _check(name, config, tokenizer, max_length)
-        tokenizer.model_max_length = max_length
-        config.num_labels, config.problem_type = classes, None
-        if getattr(config, "pad_token_id", None) is None:  # GPT-2 finds a text's end by it
-            config.pad_token_id = tokenizer.pad_token_id
-        for field in _ATTENTION_DROPOUT:
-            if hasattr(config, field):
-                setattr(config, field, attention_dropout)
-        if pretrained:
-            model = AutoModelForSequenceClassification.from_pretrained(
-                name, config=config, dtype=torch.float32, ignore_mismatched_sizes=True
-            )
-        else:
-            model = AutoModelForSequenceClassification.from_config(config, dtype=torch.float32)
-    except InputError:
-        raise
-    except (OSError, ValueError, SafetensorError) as error:
-        raise InputError(
-            f"Cannot load the model {name!r}: {str(error).splitlines()[0]} Give a hub id, a "
-            f"folder, or {SMALL!r}, which needs no download."
-        ) from error
-    return skip_unread_positions(model), tokenizer
-
-
-def _check(name: str, config: Any, tokenizer: Any, max_length: int) -> None:
-    limits = getattr(config, "max_position_embeddings", -1), tokenizer.model_max_length
-    limit = min(one for one in limits if one > 0)  # -1 stands for no limit
-    if max_length > limit:
-        raise InputError(f"max_length is {max_length}, but {name} reads at most {limit} tokens.")
+    if name == SMALL:
+        tokenizer = word_tokenizer(texts)
+        config = transformers.BertConfig(
+            vocab_size=len(tokenizer), max_position_embeddings=max_length, **_SMALL_SHAPE
+        )
+    else:
+        config = fetch(AutoConfig, name, f" Or give {SMALL!r}, which needs no download.")
+        tokenizer = checked(fetch(AutoTokenizer, name))
     if tokenizer.pad_token_id is None:
         raise InputError(f"{name} has no padding token. Choose an encoder, such as BERT.")
+    config.num_labels, config.problem_type = classes, None
+    if getattr(config, "pad_token_id", None) is None:  # GPT-2 finds a text's end by it
+        config.pad_token_id = tokenizer.pad_token_id
+    for field in _ATTENTION_DROPOUT:
+        if hasattr(config, field):
+            setattr(config, field, attention_dropout)
+    kind = AutoModelForSequenceClassification
+    if type(config) not in transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING:
+        raise InputError(f"{name} cannot classify texts. Choose an encoder, such as BERT.")
+    if pretrained:
+        model = fetch(kind, name, config=config, dtype=torch.float32, ignore_mismatched_sizes=True)
+    else:
+        model = kind.from_config(config, dtype=torch.float32)
+    if max_length > (limit := token_limit(model, tokenizer)):
+        raise InputError(f"max_length is {max_length}, but {name} reads at most {limit} tokens.")
+    tokenizer.model_max_length = max_length
+    return skip_unread_positions(model), tokenizer
 
 
 def load(folder: Path) -> tuple[Any, Any]:
     """Load a trained classifier and its tokenizer."""
-    model = AutoModelForSequenceClassification.from_pretrained(folder)
-    return skip_unread_positions(model), AutoTokenizer.from_pretrained(folder)
+    model = fetch(AutoModelForSequenceClassification, str(folder))
+    return skip_unread_positions(model), fetch(AutoTokenizer, str(folder))
 
 
 def word_tokenizer(texts: Sequence[str]) -> Any:

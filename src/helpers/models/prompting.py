@@ -1,29 +1,27 @@
 """Ask a language model how likely each of some answers to a prompt is. Nothing is generated."""
 
-import inspect
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 import transformers
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from helpers.data.files.report import listing
 from helpers.errors import InputError
-from helpers.models.batches import Tokens
+from helpers.models.likelihood import Ids, score_answers
+from helpers.models.prediction import in_batches
 from helpers.models.pretrained import Pretrained
 
 Fields = Mapping[str, Sequence[str]]  # a name in a prompt, and its value in each row
-Ids = tuple[int, ...]
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
+_REASONING_TAG = re.compile(r"[<\[][\w|:/]*(?:think|thought|reason)[\w|]*[>\]]", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"\s+\S{0,20}\Z")
 
 
 def check_prompt(prompt: str, names: Sequence[str]) -> list[str]:
@@ -52,17 +50,21 @@ class LanguageModel(Pretrained):
         return transformers.AutoModelForCausalLM
 
     def choose(self, prompt: str, fields: Fields, words: Sequence[str]) -> pd.DataFrame:
-        """Give the chance of each word, in a column of its name, given that one is the answer."""
+        """Give the log-probability that each word is the answer, in a column of its name."""
+        self._check(prompt, fields)
+        first = {name: values[0] for name, values in fields.items()}
+        spelled = dict(zip(words, self._tokenise(prompt, first, words)[1], strict=True))
+        advice = "Give other words, as in --class-name CLASS=WORD."
+        if strange := [word for word in words if self.tokenizer.unk_token_id in spelled[word]]:
+            raise InputError(f"The model has no tokens for the answer {listing(strange)}. {advice}")
         for short, long in permutations(words, 2):
-            first, second = (self._answer(prompt, word) for word in (short, long))
-            if second[: len(first)] == first:
+            if spelled[long][: len(spelled[short])] == spelled[short]:
                 raise InputError(
                     f"To this model {listing([long])} begins with {listing([short])}, so it could "
-                    "never be the likelier. Give other words, as in --class-name CLASS=WORD."
+                    f"never be the likelier. {advice}"
                 )
         rows = len(next(iter(fields.values())))
-        scores = self.log_likelihoods(prompt, fields, [words] * rows)
-        return pd.DataFrame(softmax(scores, axis=1), columns=list(words))
+        return pd.DataFrame(self.log_likelihoods(prompt, fields, [words] * rows), None, list(words))
 
     def log_likelihoods(
         self, prompt: str, fields: Fields, answers: Sequence[Sequence[str]], *, mean: bool = False
@@ -70,134 +72,103 @@ class LanguageModel(Pretrained):
         """For each row, add up the log-probabilities of the tokens of each of its answers.
 
         With `mean`, average them. Rows may have any number of answers, and equal rows are scored
-        once. Long fields are cut at their ends, the longest first; the prompt's own words never.
+        once.
         """
+        names = self._check(prompt, fields, *(answers if mean else ()))
+        rows = zip(*(fields[name] for name in names), map(tuple, answers), strict=True)
+        numbers, distinct = pd.factorize(pd.Series(rows))
+        prompts, targets = [], []
+        for *values, replies in distinct:
+            ids, target = self._tokenise(prompt, dict(zip(names, values, strict=True)), replies)
+            prompts.append(np.array(ids, np.int32))
+            targets.append(target)
+
+        def step(rows: list[int]) -> list[list[float]]:
+            batch = [prompts[row] for row in rows], [targets[row] for row in rows]
+            return score_answers(self.network, *batch)
+
+        sums = in_batches(self.network, prompts, step, dtype=self.dtype, progress=True)
+        return [np.divide(sums[r], list(map(len, targets[r])) if mean else 1) for r in numbers]
+
+    def _check(self, prompt: str, fields: Fields, *replies: Sequence[str]) -> list[str]:
+        """Refuse a model that cannot read or answer. Return the fields that the prompt names."""
         if not self.network.can_generate():
             raise InputError(f"The model is a {type(self.network).__name__}, so drop the prompt.")
         names = check_prompt(prompt, list(fields))
-        rows = zip(*(fields[name] for name in names), map(tuple, answers), strict=True)
-        numbers, distinct = pd.factorize(pd.Series(rows))
-        answer = cache(lambda text: self._answer(prompt, text))
-        targets = [[answer(text) for text in row[-1]] for row in distinct]
-        apart = self.network.config.is_encoder_decoder  # then an answer takes no room
-        prompts = [
-            self._question(
-                prompt,
-                dict(zip(names, map(self._as_text, row[:-1]), strict=True)),
-                self.max_tokens - (0 if apart else max(map(len, ids))),
-            )
-            for row, ids in zip(distinct, targets, strict=True)
-        ]
-
-        def step(rows: list[int]) -> list[NDArray[np.float64]]:
-            return self._score([prompts[row] for row in rows], [targets[row] for row in rows])
-
-        sums = self._run(prompts, step, padded=True)
-        return [sums[row] / (list(map(len, targets[row])) if mean else 1) for row in numbers]
-
-    def _answer(self, prompt: str, text: str) -> Ids:
-        if not (text := self._as_text(text.strip())):
-            return (self.tokenizer.eos_token_id,)
-        if self.network.config.is_encoder_decoder:
-            ids = self.tokenizer(text_target=text, verbose=False)["input_ids"]
-            return tuple(ids[:-1] if ids[-1:] == [self.tokenizer.eos_token_id] else ids)
-        runs_on = not (self.tokenizer.chat_template or prompt.endswith("\n"))
-        return tuple(self._ids(" " * runs_on + text))
-
-    def _ids(self, text: str) -> list[int]:
-        return self.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
-
-    def _question(self, prompt: str, values: dict[str, str], room: int) -> NDArray[np.int32]:
-        """Fill in the prompt in one pass, so that braces in a value stay text, and tokenise it."""
-        filled = _FIELD.sub(lambda found: values.get(found[1], found[0]), prompt.rstrip(" "))
-        if self.tokenizer.chat_template:
-            turn = [{"role": "user", "content": filled}]
-            options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
-            ids = self._ids(self.tokenizer.apply_chat_template(turn, **options))
-        else:
-            ids = self.tokenizer(filled, verbose=False)["input_ids"]
-        if len(ids) <= room:
-            return np.array(ids or [self.tokenizer.eos_token_id], np.int32)
-        return self._question(prompt, self._shortened(values, len(ids) - room), room)
-
-    def _shortened(self, values: dict[str, str], excess: int) -> dict[str, str]:
-        """Take `excess` tokens off the ends of the longest values."""
-        spans = self.tokenizer(
-            list(values.values()),
-            add_special_tokens=False,
-            return_offsets_mapping=True,
-            verbose=False,
-        )["offset_mapping"]
-        sizes = np.array([len(one) for one in spans])
-        kept = -1 + bisect_left(
-            range(sizes.max() + 1), True, key=lambda most: (sizes - most).clip(0).sum() < excess
-        )
-        if kept < 1:
+        tags = _REASONING_TAG.findall(self._filled("{text}", {}).rpartition("{text}")[2])
+        if tags and not re.search(r"/|end|no_?think", tags[-1], re.IGNORECASE):
             raise InputError(
-                f"The prompt and its answers leave no room for a text in {self.max_tokens} tokens."
+                f"The model's chat template opens a reasoning block, {tags[-1]}, so an answer "
+                "would be scored as the start of its reasoning. Give a model that answers at once, "
+                "or close the block in the tokenizer's chat_template."
             )
-        return {
-            name: text[: one[kept][0]].rstrip() if len(one) > kept else text
-            for (name, text), one in zip(values.items(), spans, strict=True)
-        }
+        self._check_readable(chain(*(fields[name] for name in names), *replies))
+        return names
 
-    def _score(self, prompts: Tokens, targets: list[list[Ids]]) -> list[NDArray[np.float64]]:
-        """Read each prompt once. Its answers share a branch until they differ."""
-        branches: list[tuple[int, Ids]] = []
-        wanted: dict[tuple[int, Ids], int] = {}  # the start of an answer, and a branch that has it
-        for row, answers in enumerate(targets):
-            for answer in sorted(answers, key=len, reverse=True):
-                if (row, answer[:-1]) not in wanted:
-                    wanted |= {(row, answer[:at]): len(branches) for at in range(len(answer))}
-                    branches.append((row, answer[:-1]))
-        owners = torch.tensor([row for row, _ in branches], device=self.network.device)
-        seq2seq = self.network.config.is_encoder_decoder
-        rests, state = (self._encode if seq2seq else self._read)(prompts, owners)
-        inputs = [np.array([*rests[row], *stem], np.int32) for row, stem in branches]
-        # Padding follows all that is read off, so it needs no mask.
-        ids = self._padded(inputs, range(len(inputs)))["input_ids"]
-        places = [*wanted.values()], [len(rests[row]) - 1 + len(stem) for row, stem in wanted]
-        head = self.network.get_output_embeddings()
-        with (
-            head.register_forward_pre_hook(lambda _, hidden: hidden[0][places][None]),
-            self._exact(head),
-        ):
-            logits = self.network(**{"decoder_" * seq2seq + "input_ids": ids}, **state).logits
-        following = dict(zip(wanted, logits[0].log_softmax(dim=-1).cpu().numpy(), strict=True))
+    def _filled(self, prompt: str, values: Mapping[str, str], most: int | None = None) -> str:
+        """Fill in the prompt in one pass, so that braces in a value stay text.
 
-        def total(row: int, answer: Ids) -> float:
-            return sum(float(following[row, answer[:at]][token]) for at, token in enumerate(answer))
-
-        return [np.array([total(row, one) for one in ones]) for row, ones in enumerate(targets)]
-
-    def _encode(self, prompts: Tokens, owners: torch.Tensor) -> tuple[Tokens, dict[str, Any]]:
-        """Run the encoder. Return what the decoder reads first, and what it attends to."""
-        batch = self._padded(prompts, range(len(prompts)))
-        states = self.network.get_encoder()(**batch).last_hidden_state
-        start = np.array([self.network.generation_config.decoder_start_token_id], np.int32)
-        return [start] * len(prompts), {
-            "encoder_outputs": (states[owners],),
-            "attention_mask": batch["attention_mask"][owners],
-            "use_cache": False,
-        }
-
-    def _read(self, prompts: Tokens, owners: torch.Tensor) -> tuple[Tokens, dict[str, Any]]:
-        """Cache the prompts' common opening once, then as much more of each as all have.
-
-        Return the rest of each prompt, and the cache.
+        A value of more than `most` characters is cut, between words if it can be.
         """
-        takes = inspect.signature(self.network.forward).parameters
-        if not (names := [name for name in ("cache", "past_key_values") if name in takes]):
-            return prompts, {}  # a recurrent model
-        memory = transformers.DynamicCache(config=self.network.config)
-        state, end = {names[0]: memory, "use_cache": True}, min(map(len, prompts)) - 1
-        ids = np.array([one[:end] for one in prompts], np.int64)
-        common = int((ids == ids[0]).all(axis=0).cumprod().sum())
-        # With one branch for each prompt, the rest is best read in one go.
-        end = end if len(owners) > len(prompts) else common
-        first = torch.zeros(len(prompts), dtype=torch.long)
-        for part, copies in ((ids[:1, :common], first), (ids[:, common:end], owners)):
-            if part.size:
-                self.network.base_model(torch.from_numpy(part).to(owners.device), **state)
-            memory.reorder_cache(copies)
-        return [one[end:] for one in prompts], state
+
+        def shown(found: re.Match[str]) -> str:
+            if (text := values.get(found[1])) is None:
+                return found[0]
+            too_long = most is not None and len(text) > most
+            return self._as_text(_BROKEN_WORD.sub("", text[:most]) if too_long else text)
+
+        filled = _FIELD.sub(shown, prompt.rstrip(" "))
+        if not self.tokenizer.chat_template:
+            return filled
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        return self.tokenizer.apply_chat_template([{"role": "user", "content": filled}], **options)
+
+    def _tokenise(
+        self, prompt: str, values: Mapping[str, str], answers: Sequence[str]
+    ) -> tuple[list[int], list[Ids]]:
+        """Give the tokens of a question and its answers, cut to fit.
+
+        The longest values are cut first, and the prompt's own words never. A long answer may take
+        half of the room that those words leave.
+        """
+        apart = self.network.config.is_encoder_decoder  # then an answer has room of its own
+        answers = [self._as_text(answer.strip()) for answer in answers]
+        split = self._apart if apart else self._together
+        ids, targets = split(self._filled(prompt, values), answers)
+        room = self.max_tokens - (0 if apart else max(map(len, targets)))
+        if len(ids) > room:
+
+            def size(most: int) -> int:
+                return len(split(self._filled(prompt, values, most), ["a"])[0])
+
+            if (least := size(0)) + 1 >= self.max_tokens:
+                raise InputError(
+                    f"The prompt leaves no room for a text in {self.max_tokens} tokens."
+                )
+            room = max(room, (self.max_tokens + least) // 2)
+            most = bisect_left(range(max(map(len, values.values())) + 1), room + 1, key=size) - 1
+            ids, targets = split(self._filled(prompt, values, most), answers)
+        return ids, [one[: self.max_tokens - (0 if apart else len(ids))] for one in targets]
+
+    def _apart(self, question: str, answers: list[str]) -> tuple[list[int], list[Ids]]:
+        end = self.tokenizer.eos_token_id  # an answer may go on, so only an empty one ends
+        targets = self.tokenizer(text_target=answers, verbose=False)["input_ids"]
+        ids = self._ids(question, special=not self.tokenizer.chat_template)
+        return ids, [tuple(one[:-1] if one[-1:] == [end] else one) or (end,) for one in targets]
+
+    def _together(self, question: str, answers: list[str]) -> tuple[list[int], list[Ids]]:
+        """Tokenise each answer with the question, since a word's tokens depend on what precedes."""
+        chat, end = bool(self.tokenizer.chat_template), self.tokenizer.eos_token_id
+        marked = self._ids("a", special=not chat)
+        opening = marked[: marked.index(self._ids("a")[0])]  # such as <s>, and never a closing </s>
+        gap, alone = " " * (not chat and not question.endswith("\n")), self._ids(question)
+        wholes = [self._ids(question + gap + one) if one else [*alone, end] for one in answers]
+        start = 0
+        for first, *others in zip(*wholes, strict=False):
+            # The question's closing line breaks are its own, even if an answer splits them anew.
+            asked = alone[start : start + 1] == [first] or self.tokenizer.decode(first) == "\n"
+            if not asked or set(others) - {first}:
+                break
+            start += 1
+        ids = opening + wholes[0][:start]
+        return ids or [end], [tuple(whole[start:]) or (end,) for whole in wholes]

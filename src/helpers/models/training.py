@@ -15,8 +15,9 @@ from transformers import PrinterCallback, Trainer, TrainingArguments, set_seed
 
 from helpers.errors import InputError
 from helpers.models import encoders
-from helpers.models.batches import encode, layout, pad, training_order
+from helpers.models.batches import encode, pad, training_order
 from helpers.models.devices import choose_device, half_precision, reusing_memory
+from helpers.models.loading import quietly
 from helpers.models.monitor import Monitor, last_checkpoint
 from helpers.models.prediction import logits
 
@@ -142,7 +143,7 @@ def train(
         "offsets": _per_example("offsets", offsets, np.zeros((len(rows), classes))),
     }
     texts = rows["text"].tolist()
-    with encoders.quietly(), reusing_memory():
+    with quietly(), reusing_memory():
         set_seed(recipe.seed)
         model, tokenizer = encoders.build(
             recipe.model,
@@ -153,15 +154,14 @@ def train(
             attention_dropout=recipe.attention_dropout,
         )
         tokens, tuning_tokens = encode(tokenizer, texts), encode(tokenizer, tuning["text"].tolist())
-        padding, gold = layout(tokenizer, device), torch.tensor(tuning["label"].to_numpy())
+        gold = torch.tensor(tuning["label"].to_numpy())
 
         def collate(batch: Sequence[int]) -> dict[str, torch.Tensor]:
-            return pad(tokens, batch, **padding) | {
-                name: value[batch] for name, value in columns.items()
-            }
+            inputs = pad(tokenizer, [tokens[row] for row in batch], device)
+            return inputs | {name: value[batch] for name, value in columns.items()}
 
         def validate() -> dict[str, float]:
-            found = logits(model, tuning_tokens, tokenizer, bfloat16=recipe.bfloat16)
+            found = logits(model, tuning_tokens, dtype=half_precision(device, recipe.bfloat16))
             if not found.isfinite().all():
                 raise InputError(f"Training diverged at learning rate {recipe.learning_rate:g}.")
             return {

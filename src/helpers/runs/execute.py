@@ -106,7 +106,7 @@ def fit_transformer(
         "n": len(rows),
         "tuning_n": len(tuning),
         "fitted": fitted,
-        "hardware": devices.describe(device),
+        "hardware": devices.describe(device, spec.bfloat16),
         "seconds": trained.earlier_seconds,
         "cpu_seconds": trained.earlier_cpu_seconds,
     }
@@ -151,7 +151,7 @@ def score(
     scores = prediction.score(
         folder, _admitted(spec, texts), device=device, progress=progress, bfloat16=spec.bfloat16
     )
-    return scores, devices.describe(device)
+    return scores, devices.describe(device, spec.bfloat16)
 
 
 def evaluation_outcome(
