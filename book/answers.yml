@@ -47,9 +47,9 @@ build-the-bootstrap:
   tolerance: 0.008
 lift-the-curse:
   chapter: "07"
-  ask: the mean gain in the published studies, as a fraction (0.01 is one point)
-  answer: large_gains[large_in_print].mean()
-  tolerance: 0.0005
+  ask: a list of the mean published gain at each of the three sizes, in points
+  answer: list(curse["gain in points"])
+  tolerance: 0.05
 other-corrections:
   chapter: "08"
   ask: a list of four counts, for no correction, Benjamini-Hochberg, Holm and Bonferroni

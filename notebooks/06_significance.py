@@ -84,6 +84,7 @@ curve_points: Count = 5  # validation checks in each epoch
 
 # %%
 import warnings
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -91,7 +92,7 @@ import seaborn as sns
 from scipy.stats import binom, norm
 
 import helpers
-from helpers import runs, show, stats
+from helpers import cli, runs, show, stats
 from helpers.data.files.results import read_results
 from helpers.data.published import published
 from helpers.parameters import one_of, settle
@@ -154,7 +155,18 @@ if names[0] == names[1]:
     raise helpers.InputError(f"system_a and system_b are both {names[0]}.")
 
 if scores_file:
-    table, used = read_results(scores_file, names, gold_column), evidence
+    table, _, notes = read_results(
+        scores_file, systems=names, gold=gold_column or "none", test_set="none"
+    )
+    table, used = (
+        table.astype(dict.fromkeys(table.select_dtypes("category"), str)),
+        evidence,
+    )
+    if gold_column:
+        table["score"] = (table.prediction == table.gold) * 1.0
+    if not 10 <= (size := table.example.nunique()) <= 100_000:
+        raise helpers.InputError(f"scores_file needs 10 to 100,000 rows, not {size:,}.")
+    show.say("{notes}", notes=" ".join(notes))
 else:
     evidence = store.results(pair, source, [target], seeds=seeds)
     table, used = runs.by_example(evidence), evidence.drop_duplicates("system")
@@ -854,11 +866,31 @@ show.say(
 #
 # ## Your own results
 #
-# To run this chapter on your own systems, save a table with a row for each example (10 to 100,000
-# of them) and a column of scores for each system. If the columns hold predicted labels, name the
-# true ones with `gold_column` too. The `margin` is in the units of your scores and must be below 1,
-# so divide percentages by 100. If you trained each system several times, stack the runs and number
-# them in a column `seed`, beside an `id` for the example, or give each run a column: `new_seed1`.
+# One command does all this for your own systems. It needs each system's score or prediction on each
+# example: in one table, in a file for each run, or in the logs of lm-evaluation-harness. It chooses
+# the test, corrects for the number of comparisons, and writes a table for your paper.
+#
+# ```bash
+# stopword-bias compare results.csv --latex table.tex
+# ```
+#
+# Here we save this chapter's table, and run the command on it. The last column says how large a
+# true difference would have to be for these examples and runs to show it reliably.
+# {doc}`The manual <../docs/compare>` has the options.
+
+# %%
+with TemporaryDirectory() as folder:
+    table.to_csv(path := f"{folder}/results.csv", index=False)
+    cli.main(
+        ["compare", path, "--score", "score", f"--alpha={alpha}", f"--margin={margin}"]
+    )
+
+# %% [markdown]
+# To see every test of this chapter on two systems of yours, give it a table with a row for each
+# example (10 to 100,000 of them) and a column of scores for each system. If the columns hold
+# predicted labels, name the true ones with `gold_column` too. The `margin` is in the units of your
+# scores and must be below 1, so divide percentages by 100. Stack several runs and number them in a
+# column `seed`, beside an `id` for the example, or give each run a column: `new_seed1`.
 #
 # ```bash
 # stopword-bias run 06 -p scores_file results.csv \

@@ -15,9 +15,9 @@
 # answer depends on things that the p-value knows nothing about: how many other tests were run, how
 # many of the ideas were any good, and which results you were allowed to see.
 #
-# We stay with the lecture of {cite:t}`emerson`. First we make discoveries in pure noise, and learn
-# to stop. Then we work out what a pass is worth, how large a test set has to be, and how a field
-# can mislead itself even when every paper in it is honest.
+# We stay with the lecture of {cite:t}`emerson`. First we make discoveries in pure noise, learn to
+# stop, and see what is left of a real leaderboard. Then we work out what a pass is worth, how large
+# a test set has to be, and how a field can mislead itself even when every paper in it is honest.
 #
 # ```{admonition} Before you start
 # :class: tip
@@ -42,6 +42,7 @@ seed: Seed = 0  # for the shuffles and the simulations
 data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 
 # %%
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -55,6 +56,7 @@ from helpers.data.corpora import corpus_label
 from helpers.parameters import convert, settle, within
 from helpers.show import calculators
 from helpers.study import BERT_TINY, RIT_TINY
+from helpers.study.measurements.leaderboards import leaderboard
 from helpers.text.counting import count_words
 
 settle(globals())
@@ -186,6 +188,72 @@ show.table(
 # screening for leads. Either way, $m$ counts every test that you ran, including those that you
 # would rather forget.
 #
+# ## A leaderboard is a thousand tests
+#
+# Nobody thinks of a leaderboard as running tests, but it invites us to compare every row with every
+# other. HumanEval+ {cite:p}`liu2023` sets programming problems, and checks the answers by running
+# them. {cite:t}`wang2024` gathered which language models solved which problems. That is a table of
+# right and wrong, so `helpers.compare` runs McNemar's test on every pair, and applies Holm's
+# correction. It also gives each model the best and the worst rank that no significant difference
+# rules out.
+
+# %%
+solved = store.measure(leaderboard, benchmark="humaneval+")
+board = helpers.compare(solved.table, alpha=alpha)
+board.systems.set_index("system")[["score", "rank"]].head().round(3)
+
+# %% [markdown]
+# How many of the pairs differ? And how many of the *steps*, from one row of the leaderboard to the
+# next?
+
+# %%
+pairs, order = board.comparisons.set_index(["first", "second"]), board.systems.system
+steps = pairs.loc[list(pairwise(order))]
+
+
+def passing(tests):
+    alone, together = (tests[["pvalue", "corrected"]] < alpha).sum()
+    return {"tests": len(tests), "pass alone": alone, "pass Holm": together}
+
+
+pd.DataFrame([passing(pairs), passing(steps)], index=["all pairs", "steps"])
+
+# %% tags=["remove-input"]
+ranks = pd.DataFrame(board.systems["rank"].tolist(), columns=["best", "worst"])
+contenders, place = (ranks.best == 1).sum(), ranks.index + 1
+
+figure, axes = show.panels(height=3.6)
+axes.vlines(place, ranks.best, ranks.worst, lw=4, alpha=0.5, label="ranks allowed")
+axes.plot(place, place, ".", color="black", label="rank listed")
+axes.invert_yaxis()
+show.label(axes, x="Model, in the leaderboard's order", y="Rank")
+show.figure(
+    figure,
+    caption=f"""The ranks that the data allow each of {len(order)} models, on
+    {board.systems.n[0]} problems. A bar that reaches the top could be the best model's.""",
+    alt=f"A tall bar round each point of a diagonal. The first {contenders} reach rank 1.",
+    source=[solved, "Results of EvalPlus, from Eval-Arena."],
+)
+show.finding(
+    (steps.pvalue >= alpha).all() and contenders > 5,
+    """**Not one of the {steps} steps is significant**, even before any correction, and any of
+    {contenders} models could be the best. The leaderboard can tell its top from its bottom, but not
+    a model from its neighbours.""",
+    otherwise="""Of the {steps} steps, {passed} pass alone, and {contenders} models could be the
+    best.""",
+    steps=len(steps),
+    passed=passing(steps)["pass alone"],
+    contenders=contenders,
+)
+show.say(
+    """The smallest gap that passes alone is {alone:points} points. At level 0.05, Eval-Arena
+    reports 6.7. With Holm's correction it is {together:points}: asking more questions makes each
+    one harder to answer. If only one rival matters to you, say so in advance, with `against`.""",
+    alone=pairs.difference[pairs.pvalue < alpha].min(),
+    together=pairs.difference[pairs.corrected < alpha].min(),
+)
+
+# %% [markdown]
 # ## The base-rate fallacy
 #
 # Now imagine a laboratory that builds 1,000 systems, and tests each against a baseline. Its tests
@@ -283,29 +351,8 @@ for tosses in (10_000, 1_000_000, 10_000_000):
 
 # %% [markdown]
 # The share of heads is the same throughout. A p-value mixes two things, the {term}`effect size` and
-# the amount of evidence, and you cannot recover either from the mixture. We can look for the same
-# thing in our stop words. Which is the smallest gap that survives Holm's correction, and which is
-# the largest that does not?
-
-# %%
-gaps = real.assign(gap=real.gap.abs(), share=share)
-gaps["survives"] = stats.adjust_pvalues(real.p) <= alpha
-whole = gaps.index.str.len() > 2  # pass over fragments such as “d”
-smallest = gaps[gaps.survives & whole].nsmallest(1, "gap")
-largest = gaps[~gaps.survives].nlargest(1, "gap")
-
-# %% tags=["remove-input"]
-show.table(
-    pd.concat([smallest, largest]),
-    caption="""The gap between the classes (points), its uncorrected p-value, and the share of all
-    the texts that contain the word.""",
-    source=live,
-    formats={"gap": "points", "p": "p", "share": ".1%"},
-)
-
-# %% [markdown]
-# A share is noisier the nearer it is to one half. So a rare word can be significant with a smaller
-# gap than a common word that is not.
+# the amount of evidence, and you cannot recover either from the mixture. The leaderboard showed the
+# other side of this: with few problems, a gap of several points is not significant.
 #
 # Ask two questions of any result. Could it be luck? And if it is not, would anyone care? An
 # interval answers both, and a p-value only the first. For two systems, the plain difference in
@@ -606,27 +653,35 @@ show.finding(
 #
 # ```{exercise}
 # :label: lift-the-curse
-# Repeat the publication experiment with a test set like imdb's. How much of the winner's curse is
-# left?
+# Repeat the publication experiment with 2,000, 8,000 and 32,000 test examples. Keep the true gain,
+# the level and rt's disagreement. What gain do the published studies report, on average? How large
+# must the test set be before the curse lifts?
 # ```
 #
 # ```{solution-start} lift-the-curse
 # :class: dropdown
 # ```
 
+
 # %%
-large_gains, large_significant = studies(0.01, **designs["imdb"])
-large_in_print = large_significant & (large_gains > 0)
-reported = large_gains[large_in_print].mean()
-print(f"Published: {large_in_print.mean():.0%}. Gain: {100 * reported:.1f} points.")
+def in_the_journals(n):
+    gains, significant = studies(0.01, n, rt["disagreement"], alpha)
+    wins = significant & (gains > 0)
+    return {"share published": wins.mean(), "gain in points": 100 * gains[wins].mean()}
+
+
+curse = pd.DataFrame({n: in_the_journals(n) for n in (2000, 8000, 32_000)}).T
+curse.round(2)
 
 # %% tags=["remove-input"]
+share_published, reported = curse.loc[32_000]
 show.finding(
-    large_in_print.mean() > 0.5 and reported < 0.011,
-    """Hardly any of the curse is left: with rt's size the gain in print was {on_rt:points}. A
+    share_published > 0.5 and reported < 1.1,
+    """Only the largest is nearly free of it, and there {share:.0%} of the studies reach print. A
     filter that lets most results through cannot distort them much. Power is the cure.""",
-    otherwise="With rt's size, the published studies reported {on_rt:points} points.",
-    on_rt=printed.mean(),
+    otherwise="On the largest, {share:.0%} are published, with a gain of {reported:.1f} points.",
+    share=share_published,
+    reported=reported,
 )
 
 # %% [markdown]

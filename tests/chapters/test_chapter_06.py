@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import InputError, compare, runs, stats
-from helpers.data.files.results import read_results
+from helpers import InputError, runs, stats
 from helpers.publish.chapters import find_chapter
 
 
@@ -33,6 +32,7 @@ def test_predicted_labels_with_a_small_real_lead(rerun, tmp_path):
     assert float(by_post) > 10 and float(by_author) < 8
     assert "1 run of new and 1 run of old, new leads old by 0.008" in page.found
     assert "these trained models only" in page.text
+    assert "new (99.90, 1 run) was significantly better than old (99.10, 1 run)" in page.text
 
 
 def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
@@ -54,19 +54,10 @@ def test_a_margin_in_points_is_refused():
         find_chapter("06").select({"margin": "4"})
 
 
-@pytest.mark.parametrize(
-    ("rows", "gold", "message"),
-    [
-        ([("y", 1, 0)] * 9, None, "10 to 100,000 rows, not 9"),
-        ([("y", 1, 0)] * 10 + [("y", 1, None)], None, "'b' has no score .* row 12"),
-        ([("y", "y", "n")] * 10, None, "for predicted labels, set gold_column"),
-        ([("y", "y", "n")] * 10 + [(None, "y", "n")], "gold", "'gold' has no label in row 12"),
-        ([("cat", "cat", "dog"), ("dog", "cat", "cow")] * 5, "gold", "include 'cow'"),
-    ],
-)
-def test_a_faulty_table_is_refused(tmp_path, rows, gold, message):
-    with pytest.raises(InputError, match=message):
-        read_results(saved(tmp_path, rows, ["gold", "a", "b"]), ["a", "b"], gold)
+def test_a_table_that_is_too_small_is_refused(rerun, tmp_path):
+    path = saved(tmp_path, [(1, 0)] * 9, ["a", "b"])
+    with pytest.raises(InputError, match="10 to 100,000 rows, not 9"):
+        rerun("06", scores_file=str(path), system_a="a", system_b="b")
 
 
 def five_seeds():
@@ -95,8 +86,6 @@ def test_seeds_are_runs_whether_stacked_or_side_by_side_and_in_either_order(reru
 
 def test_nothing_counts_twice(rerun, tmp_path):
     _, rows = five_seeds()
-    with pytest.raises(InputError, match="same examples"):
-        compare(read_results(saved(tmp_path, rows[1:], None), ["A", "B"]))
     path = saved(tmp_path, rows.drop(columns="seed"), None)
     with pytest.raises(InputError, match="more than once"):
         rerun("06", scores_file=str(path), system_a="A", system_b="B")

@@ -1,10 +1,16 @@
 """`compare` reads the design off the table, and gives what the right test gives."""
 
+import json
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score, matthews_corrcoef
 
-from helpers import InputError, compare, stats
+from helpers import InputError, compare, runs, stats
+from helpers.stats.power import roughly_detectable
+from helpers.study.measurements.leaderboards import leaderboard
 
 RNG = np.random.default_rng(0)
 A, B = (RNG.random((2, 5, 120)) < np.reshape([0.85, 0.6], (2, 1, 1))) * 1
@@ -14,8 +20,8 @@ C = B[:, ::-1]
 def tidy(**systems):
     parts = (
         pd.DataFrame({"system": name, "run": run, "example": range(len(row)), "score": row})
-        for name, runs in systems.items()
-        for run, row in enumerate(np.atleast_2d(runs))
+        for name, rows in systems.items()
+        for run, row in enumerate(np.atleast_2d(rows))
     )
     return pd.concat(parts, ignore_index=True)
 
@@ -33,6 +39,7 @@ def same(found, expected):
 def test_the_test_follows_the_design():
     same(only(tidy(a=A[0], b=B[0])), stats.mcnemar_test(A[0], B[0]))
     same(only(tidy(a=A[0] / 2, b=B[0])), stats.paired_t_test(A[0] / 2, B[0]))
+    same(only(tidy(a=A[[0, 0]], b=B[0])), stats.mcnemar_test(A[0], B[0]))
     same(only(tidy(a=A, b=B)), stats.seed_test(A, B))
     same(only(tidy(a=A, b=B[0])), stats.seed_test(A, B[0]))
     same(only(tidy(a=A), against=0.5), stats.seed_test(A, 0.5))
@@ -43,7 +50,7 @@ def test_groups_count_as_wholes():
     groups = np.arange(120) // 3
     one, five = (tidy(a=a, b=b) for a, b in ((A[0], B[0]), (A, B)))
     same(only(one.assign(group=one.example // 3)), stats.paired_t_test(A[0], B[0], clusters=groups))
-    means = (runs.reshape(5, 40, 3).mean(axis=2) for runs in (A, B))
+    means = (rows.reshape(5, 40, 3).mean(axis=2) for rows in (A, B))
     found = only(five.assign(group=five.example // 3))
     assert found.interval == pytest.approx(stats.seed_test(*means).interval)
     uneven = only(five.assign(group=np.sqrt(20 * five.example).astype(int)))
@@ -77,6 +84,98 @@ def test_all_pairs_on_all_test_sets_are_one_family():
     assert compare(scores, against="a").comparisons.verdict.tolist() == ["worse"] * 4
     assert compare(scores, against="c").comparisons.verdict.tolist() == ["better", "open"] * 2
     assert found.systems.score[:3].tolist() == pytest.approx([one[0].mean() for one in (A, B, C)])
+
+
+def predicted(classes, rows):
+    gold = np.array(list(classes))[np.arange(120) % 5 % len(classes)]
+    said = {
+        name: np.where(right[:rows], gold, np.roll(gold, 2)) for name, right in (("a", A), ("b", B))
+    }
+    scores = tidy(**said).rename(columns={"score": "prediction"})
+    return scores.assign(gold=gold[scores.example]), gold, said["a"]
+
+
+@pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+@pytest.mark.parametrize("rows", [1, 5])
+@pytest.mark.parametrize(
+    ("metric", "classes", "peer"),
+    [
+        ("f1", "yn", partial(f1_score, pos_label="y")),
+        ("f1:N", "yno", partial(f1_score, labels=["n"], average="macro")),
+        ("weighted_f1", "yno", partial(f1_score, average="weighted")),
+        ("mcc", "yno", matthews_corrcoef),
+    ],
+)
+def test_metrics_are_those_of_scikit_learn(metric, classes, peer, rows):
+    scores, gold, said = predicted(classes, rows)
+    found = compare(scores, metric=metric)
+    first, second = found.systems.score
+    assert first == pytest.approx(np.mean([peer(gold, run) for run in said]))
+    assert found.comparisons.difference.item() == pytest.approx(first - second)
+
+
+@pytest.mark.parametrize("rows", [1, 5])
+def test_a_function_gives_what_the_same_metric_gives_by_name(rows):
+    def f1(gold, said):
+        return (
+            2 * np.sum((gold == "y") & (said == "y")) / (np.sum(gold == "y") + np.sum(said == "y"))
+        )
+
+    scores, *_ = predicted("yn", rows)
+    ours, named = (only(scores, metric=metric) for metric in (f1, "f1"))
+    assert (ours.test, ours.effect) == (named.test, pytest.approx(named.effect))
+    assert ours.interval == pytest.approx(named.interval, abs=0.01)
+    assert ours.pvalue == pytest.approx(named.pvalue, abs=0.01)
+
+
+def test_a_large_family_gets_swaps_enough_to_pass():
+    scores, *_ = predicted("yn", 1)
+    perfect = scores.prediction.mask(scores.system == "a", scores.gold)
+    found = compare(scores.assign(prediction=perfect), metric="mcc", alpha=0.00005)
+    assert found.comparisons.verdict.item() == "better"
+
+
+def test_a_wide_table_is_stacked():
+    same(only(pd.DataFrame({"a": A[0], "b": B[0]}), systems=["a", "b"]), only(tidy(a=A[0], b=B[0])))
+
+
+def test_ranks_are_those_that_no_verdict_rules_out():
+    found = compare(tidy(b=B[0], a=A[0], c=C[0]))
+    assert found.systems["rank"].tolist() == [(2, 3), (1, 1), (2, 3)]
+    assert found.systems.interval[0] == pytest.approx(stats.wilson_interval(B[0].sum(), 120))
+
+
+@pytest.mark.parametrize("alpha", [0.05, 0.05 / 3, 0.05 / 1000])
+@pytest.mark.parametrize(("n", "apart"), [(164, 25), (164, 60), (1066, 40), (1066, 300)])
+def test_the_quick_detectable_difference_is_near_the_exact_one(n, apart, alpha):
+    exact = stats.detectable_difference(n, disagreement=apart / n, alpha=alpha)
+    assert roughly_detectable(n, apart, alpha, 0.8) == pytest.approx(exact, rel=0.07)
+
+
+def test_systems_that_never_differ_could_still_hide_a_difference():
+    found = compare(tidy(a=A[0], b=A[0])).comparisons.detectable.item()
+    assert stats.paired_power(120, found, disagreement=found) == pytest.approx(0.8)
+    report = compare(tidy(a=[1, 1, 0], b=[0, 1, 0])).to_dict()
+    assert json.loads(json.dumps(report, allow_nan=False))["comparisons"][0]["detectable"] is None
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "counts", "least"),
+    [("humaneval+", (1176, 790, 529), 6.7), ("mbpp+", (1711, 1313, 898), 4.2)],
+)
+def test_the_leaderboards_of_eval_arena(benchmark, counts, least):
+    pairs = compare(runs.Store().measure(leaderboard, benchmark=benchmark).table).comparisons
+    alone = pairs[pairs.pvalue < 0.05]
+    assert (len(pairs), len(alone), (pairs.verdict == "better").sum()) == counts
+    assert round(100 * alone.difference.min(), 1) == least
+    assert pairs.drop_duplicates("first").pvalue.min() > 0.05  # each against the next
+
+
+def test_a_leaderboard_recomputes(mirror):
+    stores = runs.Store(), runs.Store(data_dir=mirror, recompute=True)
+    pd.testing.assert_frame_equal(
+        *(s.measure(leaderboard, benchmark="humaneval+").table for s in stores)
+    )
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,7 @@ def test_bad_scores(test, a, message):
         (lambda: stats.paired_bootstrap(A, B, n_resamples=0), "n_resamples must be a whole"),
         (lambda: stats.paired_bootstrap(A, B, n_resamples=10**9), "at most 10,000,000"),
         (lambda: stats.permutation_test(A, B, metric="macro_f1"), "gold and metric together"),
-        (lambda: stats.permutation_test(A, B, gold=A, metric="f1"), "Unknown metric 'f1'"),
+        (lambda: stats.permutation_test(A, B, gold=A, metric="bleu"), "Unknown metric 'bleu'"),
         (lambda: stats.equivalence_test(A, B, margin=0), "margin must be a number above 0"),
         (lambda: stats.majority_test([0, 1], ["0", "1"]), "share no label: '0' against 0"),
         (lambda: stats.majority_test(["x", np.nan], ["x", "y"]), "gold has missing values"),

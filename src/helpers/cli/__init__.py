@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from helpers.cli import audit, book, handouts, runs, train
+from helpers.cli import audit, book, compare, handouts, runs, train
 from helpers.errors import BuildError, InputError
 
 
@@ -15,7 +15,7 @@ def _parser() -> argparse.ArgumentParser:
         description="An executable book on stop words as a shortcut in text classification.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (book, train, runs, handouts, audit):
+    for module in (book, train, runs, handouts, audit, compare):
         module.add_commands(commands)
     return parser
 

@@ -21,6 +21,12 @@ def add_commands(commands: Any) -> None:
         "chapter", metavar="CHAPTER", help="its number or name: 03, 03_likelihood_ratio"
     )
     run.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.ipynb|OUT.html")
+    run.add_argument(
+        "--assets",
+        type=Path,
+        metavar="DIR",
+        help="also write figures as PDF, tables as CSV and LaTeX",
+    )
     run.set_defaults(action=_run)
 
 
@@ -43,15 +49,24 @@ def _run(options: argparse.Namespace) -> None:
         v for value in values.values() for v in (value if isinstance(value, list) else [value])
     ]
     check_output(output, [chapter.source.with_suffix(".ipynb"), *map(str, named)])
+    if folder := options.assets and options.assets.expanduser():
+        check_output(folder / f"{chapter.name}.pdf", [])
 
     import nbformat
 
+    from helpers.publish.assets import take_assets
     from helpers.publish.execute import execute
     from helpers.publish.page import render_chapter
     from helpers.publish.plain import for_jupyter
+    from helpers.show.assets import VARIABLE
 
-    notebook, _ = execute(chapter, values)
+    notebook, _ = execute(chapter, values, {VARIABLE: "1" if folder else ""})
+    files = take_assets(chapter.name, notebook)
     as_page = output.suffix.lower() == ".html"
     text = render_chapter(chapter, notebook) if as_page else nbformat.writes(for_jupyter(notebook))
     write_atomically(output, text.encode())
     print(f"Wrote {output}")
+    if folder:
+        for name, content in files.items():
+            write_atomically(folder / name, content)
+        print(f"Wrote {len(files)} files to {folder}")

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from helpers.bias.pushing import Placebos
 from helpers.bias.retention import RetentionCurve
 from helpers.show.theme import COLOURS, palette, panels, shared_legend
-from helpers.stats import Result
+from helpers.stats import Comparison, Result
 
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1)))
 _MARKERS = "osD^vP"
@@ -80,6 +80,18 @@ def estimates(
     ]
     table = pd.DataFrame(rows, columns=["series", "row", "value", "low", "high"])
     dots(axes, table, label="", reference=reference)
+
+
+def score_intervals(found: Comparison, ranked: pd.DataFrame) -> Figure:
+    """Draw a row for each of some `found.systems`, with its score and its interval."""
+    scale = 100 if found.in_points else 1
+    low, high = scale * np.array(ranked["interval"].tolist()).T
+    rows = {"row": range(len(ranked)), "series": "", "value": scale * ranked["score"].to_numpy()}
+    figure, axes = panels(height=1 + 0.21 * len(ranked))
+    dots(axes, pd.DataFrame(rows).assign(low=low, high=high), label=found.title)
+    names = [" ".join(str(name).split()) for name in ranked["system"]]
+    axes.set_yticklabels([n if len(n) <= 45 else f"{n[:22]}…{n[-22:]}" for n in names])
+    return figure
 
 
 def placebos(axes: Axes, pushes: Mapping[str, Placebos], *, scale: float = 100) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from helpers.show import assets
 from helpers.show.prose import escape_html, written
 from helpers.show.provenance import RECORDED, Source, provenance
 from helpers.stats import Result
@@ -20,8 +21,8 @@ _DPI = 170
 _INTERVAL = re.compile(r" (\([-−+\d.,]+ to [-−+\d.,]+\))(?=</td>)")
 
 
-def _frame(body: str, caption: str, source: Source) -> str:
-    caption, line = escape_html(" ".join(caption.split())), escape_html(provenance(source))
+def _frame(body: str, caption: str, line: str) -> str:
+    caption, line = escape_html(caption), escape_html(line)
     line = re.sub(f"^{RECORDED}", f'<a class="status">{RECORDED}</a>', line)
     return (
         f'<figure class="result">{body}<figcaption>{caption} '
@@ -42,8 +43,9 @@ def figure(drawing: Figure, *, caption: str, alt: str, source: Source, live: str
     width = round(100 * drawing.get_figwidth())
     image = f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}" width="{width}">'
     body = f'{live}<div class="picture" tabindex="0">{image}</div>'  # a tap enlarges it
-    bundle = {"text/html": _frame(body, caption, source), "image/png": png, "text/plain": alt}
-    display(bundle, raw=True)
+    below = " ".join(caption.split()), provenance(source)
+    bundle = {"text/html": _frame(body, *below), "image/png": png, "text/plain": alt}
+    display(bundle | assets.of_figure(drawing, *below), raw=True)
 
 
 def table(
@@ -78,8 +80,12 @@ def table(
     body = _INTERVAL.sub(r' <span class="interval">\1</span>', body)
     body = body.replace("&lt; ", "&lt;&nbsp;")
     scrolling = f'<div class="scrolls" tabindex="0">{body}</div>'
-    plain = cells.to_string(index=not numbered)
-    display({"text/html": _frame(scrolling, caption, source), "text/plain": plain}, raw=True)
+    below = " ".join(caption.split()), provenance(source)
+    bundle = {
+        "text/html": _frame(scrolling, *below),
+        "text/plain": cells.to_string(index=not numbered),
+    }
+    display(bundle | assets.of_table(rows, cells, *below), raw=True)
 
 
 def _in_sections(cells: pd.DataFrame) -> str:

@@ -3,7 +3,8 @@
 from helpers.stats.auc import auc_test
 from helpers.stats.chance import balanced_accuracy_test
 from helpers.stats.checks import SmallSampleWarning
-from helpers.stats.comparing import Comparison, compare
+from helpers.stats.comparing import compare
+from helpers.stats.comparison import Comparison
 from helpers.stats.effects import effect_sizes
 from helpers.stats.intervals import wilson_interval
 from helpers.stats.means import equivalence_test, paired_t_test

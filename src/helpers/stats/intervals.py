@@ -7,7 +7,7 @@ from scipy import special
 
 from helpers.errors import InputError
 from helpers.stats import checks
-from helpers.stats.result import from_tails
+from helpers.stats.result import Result, from_tails
 
 MIN_UNITS = 30
 MIN_DIFFERING = 10
@@ -69,6 +69,31 @@ class Estimate(NamedTuple):
     def interval(self, confidence: float) -> tuple[float, float]:
         half = special.stdtrit(self.freedom, (1 + confidence) / 2) * self.error
         return self.value - half, self.value + half
+
+    def detectable(self, alpha: float, power: float) -> float:
+        """The true value that a two-sided test finds with this power; NaN if nothing varies."""
+        return special.stdtrit(self.freedom, [1 - alpha / 2, power]).sum() * self.error or np.nan
+
+    def result(
+        self,
+        test: str,
+        measure: str,
+        n: int,
+        alternative: checks.Alternative = "two-sided",
+        confidence: float = 0.95,
+    ) -> Result:
+        """Test the value against zero."""
+        return Result(
+            test=test,
+            measure=measure,
+            statistic=self.statistic(),
+            pvalue=self.pvalue(alternative),
+            effect=self.value,
+            interval=self.interval(confidence),
+            n=n,
+            confidence=confidence,
+            alternative=alternative,
+        )
 
 
 def mean_estimate(differences: np.ndarray, units: np.ndarray) -> Estimate:

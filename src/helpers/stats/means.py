@@ -19,6 +19,8 @@ from helpers.stats.intervals import (
 )
 from helpers.stats.result import Result
 
+T_TEST = "Paired t-test"
+
 
 @checks.by_position
 def paired_t_test(
@@ -60,17 +62,7 @@ def paired_t_test(
     checks.options(alternative, confidence)
     a, b = checks.pair(a, b)
     estimate = _t_estimate(a, b, clusters, "The t-test")
-    return Result(
-        test="Paired t-test",
-        measure="mean difference",
-        statistic=estimate.statistic(),
-        pvalue=estimate.pvalue(alternative),
-        effect=estimate.value,
-        interval=estimate.interval(confidence),
-        n=len(a),
-        confidence=confidence,
-        alternative=alternative,
-    )
+    return estimate.result(T_TEST, "mean difference", len(a), alternative, confidence)
 
 
 @checks.by_position

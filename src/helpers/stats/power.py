@@ -1,11 +1,14 @@
 """Planning a comparison of two accuracies, and what passing a test is worth."""
 
+import math
 from bisect import bisect_left
+from functools import lru_cache
 from numbers import Real
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 from scipy.optimize import brentq
 from scipy.stats import binom
 
@@ -101,6 +104,27 @@ def detectable_difference(
         return paired_power(n, sign * size, disagreement=disagreement, **design) - power
 
     return sign * (brentq(surplus, 0, disagreement) if surplus(disagreement) >= 0 else np.inf)
+
+
+@lru_cache(maxsize=4096)
+def roughly_detectable(n: int, disagreements: int, alpha: float, power: float) -> float:
+    """A quick `detectable_difference`, which takes the lead to be normally distributed.
+
+    Where winning every disagreement would not be enough, it is the smallest lead that passes if
+    the loser wins none. It is NaN only if winning every example would not be enough.
+    """
+    fewest = math.floor(math.log2(2 / alpha)) + 1
+    if fewest > n:
+        return np.nan
+    sweep, share = special.betaincinv(fewest, n - fewest + 1, power), disagreements / n
+    if sweep >= share or disagreements < fewest:
+        return float(sweep)
+    critical = (
+        share - 2 * special.bdtrik(alpha / 2, disagreements, 0.5) / n
+    )  # the least lead that passes
+    weight = special.ndtri(power) ** 2 / n  # solve (d - critical)² = weight × (share - d²)
+    root = math.sqrt(max(0, weight * (share * (1 + weight) - critical**2)))
+    return float(min(share, (critical + root) / (1 + weight)))
 
 
 def required_size(

@@ -1,6 +1,6 @@
 """The paired permutation test and the paired bootstrap."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,9 @@ from helpers.errors import InputError
 from helpers.stats import checks
 from helpers.stats.checks import Alternative
 from helpers.stats.intervals import mean_estimate, net_wins_interval, warn_if_few
+from helpers.stats.metrics import METRICS, Metric, class_codes
 from helpers.stats.result import Result, from_tails
-from helpers.stats.tallies import METRICS, Tally, tally_mean, tally_metric
-
-Metric = Literal["accuracy", "balanced_accuracy", "macro_f1"]
+from helpers.stats.tallies import Tally, tally_mean, tally_metric
 
 MIN_BOOTSTRAP_UNITS = 100
 MIN_PER_CLASS = 30
@@ -50,8 +49,8 @@ def permutation_test(
         Each system's score on the same examples or, with `metric`, its predicted labels.
     gold : array-like, optional
         The true labels, which `metric` needs.
-    metric : {"accuracy", "balanced_accuracy", "macro_f1"}, optional
-        Compare this rather than the mean score.
+    metric : {"accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "f1", "mcc"}, optional
+        Compare this rather than the mean score. "f1" is that of the greater of two labels.
     clusters : array-like, optional
         A label per example; a cluster is swapped whole.
     n_resamples : int
@@ -195,12 +194,11 @@ def _compare(
     if gold is None or metric is None:
         raise InputError("Pass gold and metric together, with predicted labels as a and b.")
     checks.choice(metric, "metric", METRICS)
-    gold, a, b = checks.label_codes(gold, a=a, b=b)
+    gold, a, b = class_codes(metric, gold, a=a, b=b)
     units = checks.group_codes(clusters, "clusters", a)
     tally = tally_metric(metric, gold, a, b, units)
-    name = "macro-F1" if metric == "macro_f1" else metric.replace("_", " ")
     classes = None if metric == "accuracy" else gold
-    return _Comparison(a, b, classes, units, tally, f"{name} difference")
+    return _Comparison(a, b, classes, units, tally, f"{METRICS[metric].name} difference")
 
 
 def _bootstrap(

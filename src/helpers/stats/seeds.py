@@ -11,12 +11,13 @@ from helpers.errors import InputError
 from helpers.stats import checks
 from helpers.stats.checks import Alternative
 from helpers.stats.intervals import MIN_UNITS, Estimate
-from helpers.stats.resampling import MIN_PER_CLASS, Metric
+from helpers.stats.metrics import METRICS, Metric, contributions
+from helpers.stats.resampling import MIN_PER_CLASS
 from helpers.stats.result import Result
-from helpers.stats.tallies import METRICS
 
 MIN_SEEDS = 3
-_METHOD = "The test over seeds"
+TEST = "Test over seeds and examples"
+METHOD = "The test over seeds"
 
 
 def seed_test(
@@ -83,11 +84,11 @@ def seed_test(
     measure, score = "mean", checks.numbers
     if gold is not None and metric is not None:
         checks.choice(metric, "metric", METRICS)
-        measure = "macro-F1" if metric == "macro_f1" else metric.replace("_", " ")
+        measure = METRICS[metric].name
         score = partial(contributions, gold=gold, metric=metric)
         if metric != "accuracy":
             rarest = np.bincount(checks.label_codes(gold)[0]).min()
-            checks.warn_below(MIN_PER_CLASS, rarest, "examples in each class", _METHOD)
+            checks.warn_below(MIN_PER_CLASS, rarest, "examples in each class", METHOD)
     a = _runs(a, "a", score)
     b = _runs(np.full(a.shape[1], b) if np.isscalar(b) else b, "b", score)
     if a.shape[1] != b.shape[1] or a.shape[1] < 2:
@@ -95,7 +96,13 @@ def seed_test(
             "a and b need one row per seed and the same examples, at least 2, as columns; "
             f"their shapes are {a.shape} and {b.shape}."
         )
-    checks.warn_below(MIN_UNITS, a.shape[1], "examples", _METHOD)
+    checks.warn_below(MIN_UNITS, a.shape[1], "examples", METHOD)
+    estimate = seed_estimate(a, b)
+    return estimate.result(TEST, f"{measure} difference", a.shape[1], alternative, confidence)
+
+
+def seed_estimate(a: np.ndarray, b: np.ndarray) -> Estimate:
+    """The difference in means of two tables, with a row for each run and a column for each unit."""
     differences = np.subtract(*checks.pair(a.mean(axis=0), b.mean(axis=0)))
     samples = [differences, *(runs.mean(axis=1) for runs in (a, b) if len(runs) > 1)]
     parts = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
@@ -105,18 +112,7 @@ def seed_test(
     # when three seeds happen to agree, so that step is a harmonic mean, weighted by variance.
     pooled = (parts[1:] ** 2 / freedoms[1:]).sum() / of_seeds if of_seeds else 0
     freedom = total / (parts[0] / freedoms[0] + pooled) if total else np.inf
-    estimate = Estimate(differences.mean(), np.sqrt(total), freedom)
-    return Result(
-        test="Test over seeds and examples",
-        measure=f"{measure} difference",
-        statistic=estimate.statistic(),
-        pvalue=estimate.pvalue(alternative),
-        effect=estimate.value,
-        interval=estimate.interval(confidence),
-        n=len(differences),
-        confidence=confidence,
-        alternative=alternative,
-    )
+    return Estimate(differences.mean(), np.sqrt(total), freedom)
 
 
 def _by_example(runs: object) -> Sequence[object]:
@@ -138,24 +134,5 @@ def _runs(
     if array.ndim != 2 or not array.size:
         return score(array.ravel() if not array.size else array, name)[None]
     runs = np.array([score(row, f"{name}[{i}]") for i, row in enumerate(array)])
-    checks.warn_below(MIN_SEEDS, len(runs), f"seeds of {name}", _METHOD)
+    checks.warn_below(MIN_SEEDS, len(runs), f"seeds of {name}", METHOD)
     return runs
-
-
-def contributions(labels: ArrayLike, name: str, *, gold: ArrayLike, metric: str) -> np.ndarray:
-    """Score each example so that the mean is the metric, and the spread is its influence on it.
-
-    Both per-class metrics are a mean over classes of hits divided by a count. An example adds to
-    the count of its gold class and, for F1, half to that and half to its predicted class's.
-    """
-    truth, said = checks.label_codes(gold, **{name: labels})
-    hit = (truth == said).astype(float)
-    if metric == "accuracy":
-        return hit
-    counted = [truth, said] if metric == "macro_f1" else [truth]
-    counts = np.bincount(np.concatenate(counted)) / (len(counted) * len(hit))
-    present = counts > 0
-    counts[~present] = 1
-    ratios = np.bincount(truth, hit, len(counts)) / len(hit) / counts
-    influence = hit / counts[truth] - np.mean([(ratios / counts)[c] for c in counted], axis=0)
-    return (ratios.sum() + influence) / present.sum()

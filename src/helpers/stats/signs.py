@@ -1,10 +1,12 @@
 """Tests that only count wins, losses and ties."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import special
 from scipy.stats import binom
 
 from helpers.errors import InputError
@@ -143,7 +145,7 @@ def mcnemar_test(
             "McNemar's test needs right/wrong scores (booleans, or 0 and 1), such as "
             "predictions == gold. For other scores use sign_test or permutation_test."
         )
-    return _mcnemar("McNemar's test", a, b, alternative, confidence)
+    return mcnemar_of_counts(*_count(a, b), alternative, confidence)
 
 
 @checks.by_position
@@ -191,16 +193,16 @@ def majority_test(
         baseline = pd.Series(checks.column(gold, "gold"), dtype=object).eq(majority).to_numpy()
         if not baseline.any():
             raise InputError(f"The majority label {majority!r} does not occur in gold.")
-    test = "Test against the majority baseline"
-    return _mcnemar(test, predicted == truth, baseline, alternative, confidence)
+    result = mcnemar_of_counts(*_count(predicted == truth, baseline), alternative, confidence)
+    return replace(result, test="Test against the majority baseline")
 
 
-def _mcnemar(
-    test: str, a: np.ndarray, b: np.ndarray, alternative: Alternative, confidence: float
+def mcnemar_of_counts(
+    wins: int, losses: int, n: int, alternative: Alternative = "two-sided", confidence: float = 0.95
 ) -> Result:
-    wins, losses, n = _count(a, b)
+    """McNemar's test, from the examples that only a, and only b, gets right."""
     return Result(
-        test=test,
+        test="McNemar's test",
         measure="accuracy difference",
         statistic=wins,
         pvalue=_coin(wins, losses, alternative),
@@ -213,7 +215,9 @@ def _count(a: np.ndarray, b: np.ndarray) -> tuple[int, int, int]:
 
 
 def _coin(wins: int, losses: int, alternative: Alternative) -> float:
-    less, greater = binom.cdf([wins, losses], wins + losses, 0.5)
+    # The binomial's two tails. binom.cdf gives the same, after checks that take far longer.
+    less = special.betainc(losses, wins + 1, 0.5) if losses else 1
+    greater = special.betainc(wins, losses + 1, 0.5) if wins else 1
     return from_tails(less, greater, alternative)
 
 

@@ -13,22 +13,10 @@ import numpy as np
 from scipy import sparse
 
 from helpers.stats.checks import ROUNDING
+from helpers.stats.metrics import METRICS
 
 CELLS = 2**19  # the most numbers in one batch of resamples, which bounds memory
 REPEATS = 16  # a binomial draw costs about this many plain ones, so it pays above as many repeats
-
-
-def _mean_ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    """Average over the classes that occur, as scikit-learn does."""
-    return (top / np.maximum(bottom, 1)).sum(axis=-1) / (bottom > 0).sum(axis=-1)
-
-
-# Each takes per-class counts of hits, gold labels and predictions.
-METRICS: dict[str, Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]] = {
-    "accuracy": lambda hits, gold, _: hits.sum(axis=-1) / gold.sum(axis=-1),
-    "balanced_accuracy": lambda hits, gold, _: _mean_ratio(hits, gold),
-    "macro_f1": lambda hits, gold, predicted: _mean_ratio(2 * hits, gold + predicted),
-}
 
 
 @dataclass(frozen=True)
@@ -112,7 +100,8 @@ def tally_metric(
 
     def contrast(totals: np.ndarray) -> np.ndarray:
         truth, hits_a, said_a, hits_b, said_b = np.split(totals, 5, axis=-1)
-        return METRICS[metric](hits_a, truth, said_a) - METRICS[metric](hits_b, truth, said_b)
+        measure = METRICS[metric].of_counts
+        return measure(hits_a, truth, said_a) - measure(hits_b, truth, said_b)
 
     of_a, of_b = ([per_class(said, said == gold), per_class(said)] for said in (a, b))
     sums = sparse.hstack([per_class(gold), *of_a, *of_b], format="csr")

@@ -1,68 +1,134 @@
 """Read a tidy table of scores as each system's runs, and refuse what would be counted wrongly."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError, unknown
 from helpers.stats import checks
-from helpers.stats.resampling import Metric
-from helpers.stats.seeds import contributions
-from helpers.stats.tallies import METRICS
+from helpers.stats.metrics import METRICS, Function, contributions, jackknifed
 
 ROLES = ("system", "example", "score", "run", "test_set", "group", "gold", "prediction")
+BLOCKS = 200  # the most parts that are left out in turn, to see how a user's metric varies
+
+
+class Coded(NamedTuple):
+    """A column, as each row's place among its distinct values."""
+
+    codes: np.ndarray
+    values: pd.Index
+
+    def value(self, code: Any) -> Any:
+        """Give one value, as plain Python."""
+        return self.values[[code]].tolist()[0]
 
 
 @dataclass(frozen=True, eq=False)
 class Runs:
     """One system on one test set. A table has a row for each run and a column for each example.
 
-    Under a `metric`, each example's score is its share of that metric.
+    Under a `metric`, each example's score is its share of that metric. `units` numbers the sets of
+    examples that vary as one: the `groups`, or the blocks by which a function was measured.
     """
 
     name: Hashable
-    scores: pd.DataFrame
+    runs: np.ndarray
+    examples: Coded
+    scores: np.ndarray
+    measure: str
     groups: np.ndarray | None
-    metric: Metric | None
-    gold: np.ndarray | None = None
+    units: np.ndarray | None
+    metric: Any = None
+    gold: Any = None
     predictions: Any = None
 
-    def in_order_of(self, other: "Runs") -> Self:
-        """Match the examples to another system's, by their names."""
-        examples = other.scores.columns
-        if len(odd := examples.symmetric_difference(self.scores.columns, sort=False)):
-            raise InputError(
-                f"{other.name!r} and {self.name!r} were not scored on the same examples: "
-                f"{len(odd):,} belong to only one, such as {odd.tolist()[0]!r}."
-            )
-        predictions = None if self.predictions is None else self.predictions[examples]
-        return replace(self, scores=self.scores[examples], predictions=predictions)
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether there is one run, or only runs that repeat it exactly."""
+        return bool((self.scores[1:] == self.scores[0]).all())
+
+    @cached_property
+    def right(self) -> np.ndarray | None:
+        """Whether each example is right, for one run of independent right-or-wrong scores."""
+        plain = self.is_fixed and self.units is None and self.metric in (None, "accuracy")
+        return self.scores[0] == 1 if plain and checks.is_binary(self.scores) else None
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the most that the mean score can be."""
+        if isinstance(self.metric, str) or checks.is_binary(self.scores):
+            return -1 if self.metric == "mcc" else 0, 1
+        return -np.inf, np.inf
+
+    @property
+    def is_share(self) -> bool:
+        """Whether the score is on a scale that ends at 1, and so is best read in points."""
+        return self.bounds[1] == 1 or (self.metric is None and abs(self.scores).max() <= 1)
+
+    def check_examples(self, other: "Runs") -> None:
+        """Refuse another system that was scored on other examples."""
+        if np.array_equal(self.examples.codes, other.examples.codes):
+            return
+        short, full = sorted((self, other), key=lambda runs: len(runs.examples.codes))
+        lacking = np.setdiff1d(full.examples.codes, short.examples.codes)
+        raise InputError(
+            f"{self.name!r} and {other.name!r} were not scored on the same examples: "
+            f"{short.name!r} lacks {len(lacking):,} that {full.name!r} has, such as "
+            f"{self.examples.value(lacking[0])!r}."
+        )
+
+
+def from_wide(
+    scores: pd.DataFrame, systems: Sequence[str], columns: Mapping[str, Any]
+) -> pd.DataFrame:
+    """Stack a column for each system. The index names the examples, unless a column does."""
+    if lacking := [name for name in systems if name not in scores]:
+        raise unknown("column", str(lacking[0]), map(str, scores))
+    named = (columns.get(role, role) for role in ("example", "run", "test_set", "group", "gold"))
+    keys = scores[[name for name in named if name in scores]]
+    if "example" not in keys:
+        keys = keys.assign(example=scores.index)
+    role = "prediction" if columns.get("gold", "gold") in keys else "score"
+    return pd.concat(keys.assign(system=name, **{role: scores[name]}) for name in systems)
 
 
 def read_runs(
-    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: Metric | None
+    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: str | Function | None
 ) -> dict[Hashable, dict[Hashable, Runs]]:
     """Return each test set's systems, in the order in which they first appear."""
-    table, metric = _by_role(scores, columns, metric)
+    given, metric = _by_role(scores, columns, metric)
+    values = given.pop("score" if metric is None else "prediction")
+    blank = Coded(np.zeros(len(scores), np.int8), pd.Index([""]))
+    keys = {"run": blank, "test_set": blank} | {role: _coded(given[role], role) for role in given}
     found: dict[Hashable, dict[Hashable, Runs]] = {}
-    for test_set, rows in table.groupby("test_set", sort=False):
-        for role in {"gold", "group"} & set(rows):
-            if (rows.groupby("example")[role].nunique() > 1).any():
-                raise InputError(f"An example has more than one {role}. Is it in two test sets?")
-        systems = rows.groupby("system", sort=False)
-        found[test_set] = {name: _runs(name, own, metric) for name, own in systems}
+    for code in range(len(keys["test_set"].values) if len(scores) else 0):
+        test_set, rows = (
+            keys["test_set"].value(code),
+            np.flatnonzero(keys["test_set"].codes == code),
+        )
+        with on_test_set(test_set):
+            found[test_set] = _systems(keys, values, rows, metric)
     return found
 
 
+@contextmanager
+def on_test_set(name: Hashable) -> Iterator[None]:
+    """Start any complaint with the test set's name, if it has one."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"On {name!r}: {error}" if name != "" else str(error)) from None
+
+
 def _by_role(
-    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: Metric | None
-) -> tuple[pd.DataFrame, Metric | None]:
-    """Name each column by its role, and settle whether scores are given or computed."""
-    if not isinstance(scores, pd.DataFrame):
-        raise InputError(f"scores must be a DataFrame, not a {type(scores).__name__}.")
+    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: str | Function | None
+) -> tuple[dict[str, pd.Series], str | Function | None]:
+    """Find each role's column, and settle whether scores are given or computed."""
     for role, name in columns.items():
         checks.choice(role, "option", ROLES)
         if name is not None and name not in scores:
@@ -71,34 +137,109 @@ def _by_role(
     given = {role: name for role, name in names.items() if name is not None}
     if metric is None and "gold" in given and ("score" not in given or columns.get("gold")):
         metric = "accuracy"
-    if metric is not None:
+    if not (metric is None or callable(metric) or str(metric).startswith("f1:")):
         checks.choice(metric, "metric", METRICS)
     needed = ["system", "example", *(["gold", "prediction"] if metric else ["score"])]
     if lacking := [role for role in needed if role not in given]:
         raise InputError(f"The table has no column {lacking[0]!r}. Name it, with {lacking[0]}=.")
-    used = [role for role in given if role in (*needed, "run", "test_set", "group")]
-    table = pd.DataFrame({role: scores[given[role]].to_numpy() for role in used})
-    if gaps := [role for role in used if table[role].isna().any()]:
-        row = scores.index[table[gaps[0]].isna()].tolist()[0]
-        raise InputError(f"The column {given[gaps[0]]!r} has a missing value in row {row!r}.")
-    return table.assign(**{role: "" for role in ("run", "test_set") if role not in used}), metric
+    used = {r: scores[given[r]] for r in given if r in (*needed, "run", "test_set", "group")}
+    for column in used.values():
+        if (gaps := column.isna()).any():
+            row = scores.index[gaps].tolist()[0]
+            raise InputError(f"The column {column.name!r} has a missing value in row {row!r}.")
+    return used, metric
 
 
-def _runs(name: Hashable, rows: pd.DataFrame, metric: Metric | None) -> Runs:
-    if (twice := rows.duplicated(["run", "example"])).any():
+def _coded(column: pd.Series, role: str) -> Coded:
+    codes, values = pd.factorize(column, sort=role not in ("system", "test_set"))
+    return Coded(codes.astype(np.int32), values)
+
+
+def _systems(
+    keys: Mapping[str, Coded], values: pd.Series, rows: np.ndarray, metric: str | Function | None
+) -> dict[Hashable, Runs]:
+    """Read the rows of one test set."""
+    examples, of_example = keys["example"].codes[rows], {}
+    for role in [role for role in ("gold", "group") if role in keys]:
+        own, of_example[role] = keys[role].codes[rows], np.zeros(examples.max() + 1, int)
+        of_example[role][examples] = own
+        if (odd := of_example[role][examples] != own).any():
+            example = keys["example"].value(examples[odd][0])
+            raise InputError(
+                f"The example {example!r} has more than one {role}. Is it in two test sets?"
+            )
+    fields: dict[str, Any]
+    found, systems = {}, keys["system"].codes[rows]
+    for code in pd.unique(systems):
+        name = keys["system"].value(code)
+        runs, held, places = _arrange(name, keys, rows[systems == code])
+        cells = values.array[places.ravel()].to_numpy().reshape(places.shape)
+        groups = pd.factorize(of_example["group"][held])[0] if "group" in keys else None
+        if metric is None:
+            table = checks.numbers(cells.ravel(), "score").reshape(cells.shape)
+            fields = {"scores": table, "measure": "mean score", "units": groups}
+        else:
+            gold = Coded(of_example["gold"][held], keys["gold"].values)
+            fields = _measured(name, cells, gold, groups, metric)
+        found[name] = Runs(name, runs, Coded(held, keys["example"].values), groups=groups, **fields)
+    return found
+
+
+def _arrange(
+    name: Hashable, keys: Mapping[str, Coded], rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a system's runs, its examples, and the row that holds each run's each example."""
+    runs, run_of = np.unique(keys["run"].codes[rows], return_inverse=True)
+    examples, example_of = np.unique(keys["example"].codes[rows], return_inverse=True)
+    cells = run_of * len(examples) + example_of
+    if (twice := pd.Index(cells).duplicated()).any():
+        example = keys["example"].value(examples[example_of[twice][0]])
         raise InputError(
-            f"{name!r} has the example {rows['example'][twice].tolist()[0]!r} more than once, and "
-            "it would count twice. Tell its rows apart by a column 'run', or 'test_set'."
+            f"{name!r} has the example {example!r} more than once, and it would count twice. If "
+            "its rows differ in system, run or test set, name the column that says so."
         )
-    wide = rows.pivot(index="run", columns="example", values="prediction" if metric else "score")
-    if wide.isna().any(axis=None):
-        raise InputError(f"The runs of {name!r} do not all have the same examples.")
-    examples = rows.drop_duplicates("example").set_index("example").loc[wide.columns]
-    groups = examples["group"].to_numpy() if "group" in rows else None
-    if metric is None:
-        values = [checks.numbers(run, "score") for run in wide.to_numpy()]
-        return Runs(name, pd.DataFrame(np.array(values), wide.index, wide.columns), groups, None)
-    gold = examples["gold"].to_numpy()
-    shares = [contributions(run, str(name), gold=gold, metric=metric) for run in wide.to_numpy()]
-    table = pd.DataFrame(np.array(shares), wide.index, wide.columns)
-    return Runs(name, table, groups, metric, gold, wide)
+    if len(rows) < len(runs) * len(examples):
+        short = np.bincount(run_of).argmin()
+        lacking = np.delete(examples, example_of[run_of == short])
+        raise InputError(
+            f"The runs of {name!r} do not all have the same examples: run "
+            f"{keys['run'].value(runs[short])!r} lacks {len(lacking):,}, such as "
+            f"{keys['example'].value(lacking[0])!r}."
+        )
+    return runs, examples, rows[cells.argsort()].reshape(len(runs), -1)
+
+
+def _measured(
+    name: Hashable, said: np.ndarray, labels: Coded, groups: np.ndarray | None, metric: Any
+) -> dict[str, Any]:
+    """Score predictions, as the fields of `Runs`."""
+    gold, units = np.asarray(labels.values)[labels.codes], groups
+    if callable(metric):
+        wholes = np.arange(len(gold)) if groups is None else groups
+        units = np.random.default_rng(0).permutation(wholes.max() + 1)[wholes] % BLOCKS
+        shares = [jackknifed(metric, gold, run, units) for run in said]
+        measure = getattr(metric, "__name__", "score").replace("<lambda>", "score")
+    else:
+        metric, _, wanted = metric.partition(":")
+        measure = METRICS[metric].name
+        if metric == "f1":
+            checks.label_codes(gold, **{str(name): said[0]})
+            positive = _positive(labels, wanted)
+            gold, said, measure = gold == positive, said == positive, f"F1 of {positive!r}"
+        shares = [contributions(run, str(name), gold=gold, metric=metric) for run in said]
+    fields = {"scores": np.array(shares), "measure": measure, "units": units}
+    return fields | {"metric": metric, "gold": gold, "predictions": said}
+
+
+def _positive(gold: Coded, wanted: str) -> Any:
+    """Find the class whose F1 is wanted: by default, the later of two."""
+    classes = gold.values[np.unique(gold.codes)].tolist()
+    by_name = {str(one).casefold(): one for one in classes}
+    if wanted:
+        checks.choice(wanted.casefold(), "class", by_name)
+    elif len(classes) != 2:
+        raise InputError(
+            f"Binary F1 needs two classes, not {len(classes)}. Use macro_f1 or weighted_f1, or "
+            f"name one class, as in f1:{classes[-1]}."
+        )
+    return by_name[wanted.casefold()] if wanted else classes[-1]

@@ -1,0 +1,168 @@
+"""Results give one answer in whatever shape they were saved, or one message that says why not."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers import InputError, compare, stats
+from helpers.data.files.results import read_results
+
+RNG = np.random.default_rng(0)
+GOLD = RNG.integers(2, size=60)
+RIGHT = (RNG.random((2, 3, 60)) < np.reshape([0.85, 0.65], (2, 1, 1))) * 1
+NAMES = np.array(["neg", "pos"])
+LONG = pd.DataFrame(
+    (model, seed, f"q{at}", NAMES[GOLD[at]], NAMES[GOLD[at] ^ (1 - right)], right)
+    for model, runs in zip(["new", "old"], RIGHT, strict=True)
+    for seed, run in enumerate(runs)
+    for at, right in enumerate(run)
+).set_axis(["Model", "seed", "id", "label", "pred", "correct"], axis=1)
+SCORES, LABELS = LONG.drop(columns=["label", "pred"]), LONG.drop(columns="correct")
+STACKED = SCORES.pivot(index=["seed", "id"], columns="Model", values="correct").reset_index()
+pytestmark = pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+
+
+def save(folder, files):
+    for seed, (name, rows) in enumerate(files.items()):
+        (path := folder / name).parent.mkdir(exist_ok=True)
+        rows.sample(frac=1, random_state=seed).to_csv(path, index=False)
+    return folder
+
+
+def compared(*sources, **options):
+    table, metric, _ = read_results(*sources, **options)
+    return compare(table, metric=metric)
+
+
+def apart(rows, pattern):
+    parts = rows.groupby(["Model", "seed"])
+    return {pattern.format(*key): part.drop(columns=["Model", "seed"]) for key, part in parts}
+
+
+def side_by_side():
+    wide = LONG.pivot(index=["id", "label"], columns=["Model", "seed"], values="pred")
+    return wide.set_axis([f"{m}_seed{s}" for m, s in wide], axis=1).reset_index()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"long.csv": LONG},
+        {"long.csv": LABELS},
+        {
+            "long.csv": LABELS.assign(
+                pred=LABELS.pred.mask(LABELS.Model == "old", 1 * (LABELS.pred == "pos"))
+            )
+        },
+        {"long.csv": SCORES.assign(correct=SCORES.correct.map({1: "PASS", 0: "fail"}))},
+        {"long.csv": SCORES.assign(prompt=SCORES.id + "?").reset_index()},
+        {"long.csv": SCORES.rename(columns={"id": "tweet_id", "seed": "prompt", "correct": "hit"})},
+        {"stacked.csv": STACKED.assign(text="Some words")},
+        {"wide.csv": side_by_side()},
+        apart(SCORES, "{}_seed{}.csv"),
+        apart(LABELS.rename(columns={"id": "text"}), "{}/run-{}.csv"),
+    ],
+)
+def test_every_shape_gives_the_same_test(tmp_path, files):
+    found = compared(save(tmp_path, files))
+    assert sorted(found.systems.system) == ["new", "old"]
+    assert found.comparisons.pvalue.item() == pytest.approx(stats.seed_test(*RIGHT).pvalue)
+
+
+def test_files_of_the_same_systems_are_test_sets(tmp_path):
+    found = compared(save(tmp_path, {"rt.csv": STACKED, "sst.csv": STACKED}))
+    assert found.comparisons.test_set.tolist() == ["rt", "sst"]
+
+
+def test_an_answer_that_is_no_class_is_wrong(tmp_path):
+    rows = LABELS.assign(pred=LABELS.pred.mask(LONG.correct == 0, "unsure"))
+    table, _, notes = read_results(save(tmp_path, {"a.csv": rows}))
+    assert sorted(compare(table).systems.score) == pytest.approx(sorted(RIGHT.mean(axis=(1, 2))))
+    assert "'unsure'" in notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "message"),
+    [
+        ({"a.csv": SCORES[1:]}, {}, "run '0' lacks 1, such as 'q0'"),
+        ({"a.csv": SCORES.query("Model == 'new' or id != 'q7'")}, {}, "'old' lacks 1 .* 'q7'"),
+        ({"a.csv": SCORES.assign(id=SCORES.index)}, {}, "same examples"),
+        ({"a.csv": SCORES.drop(columns="seed")}, {}, "more than once"),
+        ({"a.csv": SCORES.assign(f1=0.5)}, {}, "--score one of: 'correct', 'f1'"),
+        ({"a.csv": LABELS.assign(score=0.9)}, {}, "only the confidence"),
+        ({"a.csv": LABELS.drop(columns="label")}, {}, "Name it with --gold"),
+        ({"a.csv": LABELS.assign(pred="cow")}, {}, "include 'cow'"),
+        (
+            {"a.csv": STACKED.assign(old=STACKED.old.mask(STACKED.index == 3, "n/a"))},
+            {},
+            "'old' has no score",
+        ),
+        ({"a.csv": STACKED.assign(label=STACKED.id.str[-1].astype(int) % 2)}, {}, "--gold none"),
+        ({"a.csv": STACKED}, {"systems": ["new", "older"]}, "no column named 'older'"),
+        ({"a.csv": STACKED}, {"metric": "mcc"}, "Name it with --gold"),
+        (apart(SCORES[:60], "a.csv") | apart(LABELS[:60], "b.csv"), {}, "gives the gold"),
+        ({}, {}, "--log_samples"),
+    ],
+)
+def test_a_faulty_table_is_refused(tmp_path, files, options, message):
+    with pytest.raises(InputError, match=message):
+        compared(save(tmp_path, files), **options)
+
+
+def log(folder, model, run, *, filters=("none",), metrics=("acc",), salt="", old=False):
+    """Write a log with the keys that lm-evaluation-harness 0.4.13 writes."""
+    lines = []
+    for name in filters:
+        for at in RNG.permutation(60).tolist():
+            right = int(RIGHT[model, run, at]) * (name != "strict")
+            pair = [int(GOLD[at]), int(GOLD[at]) ^ (1 - right)]
+            line = {"doc_id": at, "doc": {"label": 1}, "target": "1", "filtered_resps": ["a", "b"]}
+            line |= {"doc_hash": f"{salt}{at}"} | {
+                m: pair if m == "mcc" else right for m in metrics
+            }
+            lines.append(line if old else line | {"filter": name, "metrics": list(metrics)})
+    path = folder / ["org__new", "__local__old"][model]
+    path.mkdir(exist_ok=True)
+    (path / f"results_2025-01-0{run + 1}T10-00-00.5.json").write_text("{}")
+    path /= f"samples_my_task_2_2025-01-0{run + 1}T10-00-00.5.jsonl"
+    path.write_text("\n".join(map(json.dumps, lines)))
+
+
+def test_harness_logs_old_and_new_with_several_runs(tmp_path):
+    for run in range(3):
+        log(tmp_path, 0, run, old=True)
+        log(tmp_path, 1, run)
+    (row,) = compared(tmp_path).comparisons.itertuples()
+    assert (row.test_set, row.second) == ("my_task_2", "org__new")
+    assert row.pvalue == pytest.approx(stats.seed_test(*RIGHT).pvalue)
+
+
+def test_a_metric_and_a_filter_must_be_named(tmp_path):
+    for model in (0, 1):
+        log(tmp_path, model, 0, filters=("strict", "loose"), metrics=("acc", "mcc"))
+    for score, message in [
+        (None, "several metrics: 'acc', 'mcc'"),
+        ("acc", "several filters: 'strict', 'loose'.* --score acc,strict"),
+        ("acc,loose,bleu", "Unknown metric or filter 'bleu'"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            compared(tmp_path, score=score)
+    expected = stats.mcnemar_test(*RIGHT[:, 0]).pvalue
+    assert compared(tmp_path, score="acc,loose").comparisons.pvalue.item() == pytest.approx(
+        expected
+    )
+    correlation = np.corrcoef(GOLD, GOLD ^ (1 - RIGHT[0, 0]))[0, 1]
+    assert compared(tmp_path, score="mcc,loose").systems.score[1] == pytest.approx(correlation)
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [({"salt": "x"}, "doc_hash differs for 60"), ({"metrics": ["em"]}, "holds 'em,none'")],
+)
+def test_logs_of_different_things_are_refused(tmp_path, other, message):
+    log(tmp_path, 0, 0)
+    log(tmp_path, 1, 0, **other)
+    with pytest.raises(InputError, match=message):
+        compared(tmp_path)
