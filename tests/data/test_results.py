@@ -60,6 +60,7 @@ def side_by_side():
         {"long.csv": SCORES.assign(prompt=SCORES.id + "?").reset_index()},
         {"long.csv": SCORES.rename(columns={"id": "tweet_id", "seed": "prompt", "correct": "hit"})},
         {"stacked.csv": STACKED.assign(text="Some words")},
+        {"long.csv": SCORES.assign(dataset=None)},
         {"wide.csv": side_by_side()},
         apart(SCORES, "{}_seed{}.csv"),
         apart(LABELS.rename(columns={"id": "text"}), "{}/run-{}.csv"),
@@ -74,6 +75,11 @@ def test_every_shape_gives_the_same_test(tmp_path, files):
 def test_files_of_the_same_systems_are_test_sets(tmp_path):
     found = compared(save(tmp_path, {"rt.csv": STACKED, "sst.csv": STACKED}))
     assert found.comparisons.test_set.tolist() == ["rt", "sst"]
+
+
+def test_without_ids_a_text_may_recur(tmp_path):
+    rows = pd.DataFrame({"text": ["Fine.", "Bad."] * 30, "a": RIGHT[0, 0], "b": RIGHT[1, 0]})
+    assert compared(save(tmp_path, {"a.csv": rows})).systems.n.tolist() == [60, 60]
 
 
 def test_an_answer_that_is_no_class_is_wrong(tmp_path):

@@ -27,9 +27,9 @@ USUAL = {
 }
 # Names for the example, best first. Only the first kind that a table has is looked at.
 _COUNTER = r"index|row( ?(id|no|number))?|column 1|unnamed: 0"
-_TEXT = r"text|question|sentence"
+TEXT = r"text|question|sentence"
 _IDS = (r"(example|item|sample|instance|problem|question)( ?(id|idx|index))|example|item",
-        r"(u|uu|gu|q)?id|idx", r"(?!row ).+ (id|idx)|doc", _TEXT, _COUNTER)  # fmt: skip
+        r"(u|uu|gu|q)?id|idx", r"(?!row ).+ (id|idx)|doc", TEXT, _COUNTER)  # fmt: skip
 _MARKS = dict.fromkeys(("true", "yes", "correct", "right", "pass", "passed"), "1")
 _MARKS |= dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed"), "0")
 

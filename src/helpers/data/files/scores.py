@@ -13,6 +13,7 @@ from helpers.data.files.labels import SIDES, canonical, label_key, match_classes
 from helpers.data.files.report import Report, listing, row_listing
 from helpers.data.files.roles import (
     NONE,
+    TEXT,
     Columns,
     Roles,
     as_numbers,
@@ -150,22 +151,25 @@ def _keyed(
     frame = table.take(list(dict.fromkeys([*used, *values])))
     keys: Part = {}
     for role in _KEYS:
-        names, outer = roles[role], [keys[key] for key in ("system", "test_set") if key in keys]
-        if not getattr(asked, role):  # these may be an example's own text, or its name
-            doubtful = matching("prompts?( id)?|task( name)?", names)
-            sizes = {n: frame.groupby([*outer, n], observed=True).size() for n in doubtful}
-            names = [name for name in names if name not in sizes or sizes[name].median() >= _FEWEST]
-        if names:
+        outer = [keys[key] for key in ("system", "test_set") if key in keys]
+        if names := [n for n in roles[role] if getattr(asked, role) or _divides(frame, n, outer)]:
             keys[role] = names_in(*(frame[name] for name in names))
             report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
-    outer = [keys[role] for role in ("system", "test_set", "run") if role in keys]
     ids = [frame[name] for name in roles["example"]]
-    if not ids:
-        report.notes.append("No column names the examples, so they were matched by position.")
-        place = frame.groupby(outer or np.zeros(len(frame)), observed=True).cumcount() + 1
-        return frame, keys | {"example": names_in("number " + place.astype("str"))}
-    report.notes.append(f"Matched the examples by {listing(roles['example'])}.")
+    by = listing(roles["example"]) or "position, as no column names them"
+    report.notes.append(f"Matched the examples by {by}.")
+    if len(matching(TEXT, roles["example"])) == len(ids):  # two examples may share a text
+        alike = [keys[role] for role in ("system", "test_set", "run") if role in keys] + ids
+        place = frame.groupby(alike or np.zeros(len(frame)), observed=True).cumcount() + 1
+        ids.append("number " + place.astype("str"))
     return frame, keys | {"example": names_in(*ids)}
+
+
+def _divides(frame: pd.DataFrame, name: str, outer: list[Any]) -> bool:
+    """Pass over an empty column, and a prompt or task that is an example's own."""
+    if matching("prompts?( id)?|task( name)?", [name]):
+        return frame.groupby([*outer, name], observed=True).size().median() >= _FEWEST
+    return bool((frame[name].notna() & (frame[name].astype("str") != "")).any())
 
 
 def _values(column: pd.Series, gold: pd.Series | None, systems: Any, report: Report) -> Part:
