@@ -32,7 +32,7 @@ def test_predicted_labels_with_a_small_real_lead(rerun, tmp_path):
     assert float(by_post) > 10 and float(by_author) < 8
     assert "1 run of new and 1 run of old, new leads old by 0.008" in page.found
     assert "these trained models only" in page.text
-    assert "new (99.90, 1 run) was significantly better than old (99.10, 1 run)" in page.text
+    assert "new (99.9, 1 run) was significantly better than old (99.1, 1 run)" in page.text
 
 
 def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
