@@ -3,6 +3,7 @@
 Each starts an epoch of the whole training split, so that its batches are those of a real run. It is
 timed for a few steps after the first, and credited with real (non-padding) tokens. All
 of it runs on one thread, by processor time, which other programs disturb less than the clock.
+The last line compares PyTorch's two float32 kernels for a linear layer on this processor.
 """
 
 import sys
@@ -17,25 +18,28 @@ from unittest.mock import patch
 import pandas as pd
 import torch
 import transformers as hf
+from torch.nn.functional import linear
 
 from _shared import corpus_or_stand_in, report
 from helpers.models import encoders, training
 from helpers.models.loading import quietly
 from helpers.study.systems import BASE, TINY
 
-BATCH, MAX_LENGTH, STEPS = 32, 512, 10
+MAX_LENGTH = 512
+BATCH = {TINY: 32, BASE: 8}
+STEPS = {TINY: 10, BASE: 24}
 
 
 class Enough(Exception):
     """The timed steps are over."""
 
 
-def tokens_per_second(train: Callable[[Path], Any]) -> float:
+def tokens_per_second(name: str, train: Callable[[Path], Any]) -> float:
     steps, step = [], hf.Trainer.training_step
 
     def timed(self: Any, model: Any, inputs: Any, *rest: Any, **options: Any) -> Any:
         steps.append((time.process_time(), int(inputs["attention_mask"].sum())))
-        if len(steps) == STEPS + 2:
+        if len(steps) == STEPS[name] + 2:
             raise Enough
         return step(self, model, inputs, *rest, **options)
 
@@ -56,7 +60,7 @@ def ours(name: str, rows: pd.DataFrame, attention_dropout: float) -> float:
         seed=1,
         epochs=1,
         learning_rate=5e-5,
-        batch_size=BATCH,
+        batch_size=BATCH[name],
         max_length=MAX_LENGTH,
         attention_dropout=attention_dropout,
         schedule="linear",
@@ -64,7 +68,7 @@ def ours(name: str, rows: pd.DataFrame, attention_dropout: float) -> float:
         curve_points=1,
     )
     return tokens_per_second(
-        lambda folder: training.train(recipe, rows, rows[:4], folder, classes=2, device="cpu")
+        name, lambda folder: training.train(recipe, rows, rows[:4], folder, classes=2, device="cpu")
     )
 
 
@@ -78,7 +82,7 @@ def default_trainer(name: str, rows: pd.DataFrame) -> float:
         ]
         arguments = hf.TrainingArguments(
             str(folder),
-            per_device_train_batch_size=BATCH,
+            per_device_train_batch_size=BATCH[name],
             num_train_epochs=1,
             use_cpu=True,
             disable_tqdm=True,
@@ -92,16 +96,20 @@ def default_trainer(name: str, rows: pd.DataFrame) -> float:
         trainer.remove_callback(hf.PrinterCallback)
         trainer.train()
 
-    return tokens_per_second(train)
+    return tokens_per_second(name, train)
 
 
-def peak_flops(size: int = 2048) -> float:
-    matrix, times = torch.randn(size, size), []
+def flops(linear: Callable[..., Any], rows: int, inputs: int, outputs: int) -> float:
+    states, weights, times = torch.randn(rows, inputs), torch.randn(outputs, inputs), []
     for _ in range(10):
         start = time.process_time()
-        matrix @ matrix
+        linear(states, weights)
         times.append(time.process_time() - start)
-    return 2 * size**3 / min(times)
+    return 2 * rows * inputs * outputs / min(times)
+
+
+def onednn_linear(states: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    return torch.ops.mkldnn._linear_pointwise(states, weights, None, "none", [], "")
 
 
 def main() -> int:
@@ -120,12 +128,18 @@ def main() -> int:
     met.append(report("its last layer cut to one position", measured, "1.1x", speed >= 1.1 * whole))
 
     sentences = corpus_or_stand_in("sst", "starter-rt").train
-    speed = ours(BASE, sentences, 0.1)
+    speed, theirs = ours(BASE, sentences, 0.1), default_trainer(BASE, sentences)
+    measured = f"{speed:.0f} tokens/s against {theirs:.0f}, {speed / theirs:.2f}x"
+    met.append(report("BERT-base on sst, at batch 8", measured, "1.5x", speed >= 1.5 * theirs))
     # Six operations per weight and token, for the weights that we really apply to every token:
     # eleven whole layers, and the keys and values of the last.
-    flops, peak = speed * 6 * (11 * 12 + 2) * 768**2, peak_flops()
-    measured = f"{speed:.0f} tokens/s, {flops / peak:.0%} of a peak of {peak / 1e9:.0f} GFLOP/s"
-    met.append(report("BERT-base on sst", measured, "60%", flops >= 0.6 * peak))
+    done, peak = speed * 6 * (11 * 12 + 2) * 768**2, flops(linear, 2048, 2048, 2048)
+    measured = f"{done / peak:.0%} of a peak of {peak / 1e9:.0f} GFLOP/s"
+    met.append(report("its products with weights", measured, "60%", done >= 0.6 * peak))
+    if torch.backends.mkldnn.is_available():
+        for name, shape in ((BASE, (200, 768, 3072)), (TINY, (8192, 128, 512))):
+            gain = flops(onednn_linear, *shape) / flops(linear, *shape)
+            print(f"oneDNN's kernel on a layer of {name}: {gain:.2f}x the default's speed")
     return 0 if all(met) else 1
 
 

@@ -43,6 +43,7 @@ CLASSIFIERS = {
     "fnet": {name: SHAPE[name] for name in SHAPE if name != "num_attention_heads"},
     "convbert": SHAPE | {"embedding_size": 16},
     "canine": SHAPE | {"num_hash_buckets": 64, "max_position_embeddings": 64},
+    "deberta-v2": SHAPE,
     "gpt2": SHAPE,
     "xlnet": {"d_model": 16, "n_layer": 2, "n_head": 2, "d_inner": 16, "initializer_range": 0.4},
     "bart": BART,
@@ -213,6 +214,7 @@ def fitted_cue():
     ("fault", "message"),
     [
         ("bert", "has no tokenizer"),
+        ("deberta-v2", "has no tokenizer"),
         ("gpt2", "has no tokenizer"),
         ("llama", "has no tokenizer"),
         ("t5", "has no tokenizer"),
@@ -222,6 +224,7 @@ def fitted_cue():
     ],
 )
 def test_a_model_that_cannot_read_or_answer_is_refused(fault, message, tmp_path, command):
+    talks = fault not in ("bert", "deberta-v2")
     folder, rng = tmp_path / "model", np.random.default_rng(0)
     words = list("山水花鸟风月") if fault == "language" else TEXTS[3].split()
     texts = [" ".join(rng.choice(words, 9)) for _ in range(200)]
@@ -232,8 +235,8 @@ def test_a_model_that_cannot_read_or_answer_is_refused(fault, message, tmp_path,
     elif fault in ("language", "reasoning"):
         saved(chatting("<think>" if fault == "reasoning" else ""), folder)
     else:
-        pipeline(fault, talks=fault != "bert").model.save_pretrained(folder)
-    prompt = None if fault == "bert" else PROMPT
+        pipeline(fault, talks).model.save_pretrained(folder)
+    prompt = PROMPT if talks else None
     asked = ["--prompt", prompt] if prompt else []
     status, _, errors = command("audit", tmp_path / "rows.csv", "--model", folder, *asked)
     assert (status, message in errors) == (2, True), errors

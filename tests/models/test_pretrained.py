@@ -134,6 +134,13 @@ def test_likelihoods_agree_with_the_library(name):
     assert np.ravel(single) == pytest.approx([expected[0][0], expected[1][0]], abs=2e-3)
 
 
+def test_closing_line_breaks_are_no_part_of_an_answer():
+    asked = downloaded(LanguageModel, PLAIN)  # its token for two breaks never precedes a word
+    ids, answers = asked._tokenise("{text}\n\n", {"text": "Well?"}, ["yes", ""])
+    assert [*ids, *answers[0]] == asked.tokenizer("Well?\n\nyes").input_ids
+    assert list(map(asked.tokenizer.decode, answers)) == ["yes", asked.tokenizer.eos_token]
+
+
 @pytest.mark.parametrize("name", [T5, CHAT])
 def test_fields_are_cut_and_stay_text(name):
     asked = downloaded(LanguageModel, name)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 Tokens = list[NDArray[np.int32]]
@@ -24,9 +25,9 @@ def encode(tokenizer: Any, texts: Sequence[str]) -> Tokens:
 def pad(tokenizer: Any, rows: Tokens, device: str) -> dict[str, Any]:
     """Stack rows into a batch to train on. On a GPU each new shape costs time or memory."""
     rounded = device != "cpu" and tokenizer.model_max_length % _WIDTH_STEP == 0
-    options = {"pad_to_multiple_of": _WIDTH_STEP if rounded else None, "return_tensors": "pt"}
-    ids = [row.tolist() for row in rows]
-    return dict(tokenizer.pad({"input_ids": ids}, return_attention_mask=True, **options))
+    ids, step = {"input_ids": [row.tolist() for row in rows]}, _WIDTH_STEP if rounded else None
+    padded = tokenizer.pad(ids, pad_to_multiple_of=step, return_attention_mask=True)
+    return {name: torch.from_numpy(np.array(values, np.int64)) for name, values in padded.items()}
 
 
 def training_order(tokens: Tokens, batch_size: int, seed: int, epoch: int) -> list[int]:

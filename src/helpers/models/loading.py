@@ -56,7 +56,7 @@ def fetch(kind: Any, name: str, advice: str = "", **options: Any) -> Any:
 
 def checked(tokenizer: Any) -> Any:
     """Refuse the tokenizer that the library makes up, of special tokens, when it finds no files."""
-    if tokenizer is None or len(tokenizer) - len(tokenizer.added_tokens_decoder) < 2:
+    if tokenizer is None or len(tokenizer.get_vocab()) < len(tokenizer.added_tokens_decoder) + 2:
         raise InputError(_NO_TOKENIZER)
     return tokenizer
 

@@ -14,6 +14,8 @@ from helpers.models import encoders
 from helpers.models.batches import Tokens, encode
 from helpers.models.devices import choose_device, half_precision, progress_bar
 
+_FEWEST_TOKENS = {"canine": 4, "funnel": 5}  # they pool their positions, and fail on fewer
+
 
 def batches_of_one_length(network: Any, lengths: Sequence[int]) -> Iterator[list[int]]:
     """Yield batches of rows, the longest first. A batch has a bounded number of tokens."""
@@ -21,9 +23,11 @@ def batches_of_one_length(network: Any, lengths: Sequence[int]) -> Iterator[list
     config = network.config
     if getattr(config, "pad_token_id", 0) is None and not network.can_generate():
         budget = 1  # the library refuses such a classifier a batch
-    least = getattr(config, "mamba_chunk_size", None) or getattr(config, "chunk_size", 1)
-    for length, rows in sorted(pd.Series(lengths).groupby(lengths).indices.items(), reverse=True):
-        size = max(1, budget // max(least, length))  # a state-space model works on whole chunks
+    # A state-space model works on whole chunks, however short a row is.
+    chunk = getattr(config, "mamba_chunk_size", None) or getattr(config, "chunk_size", 1)
+    by_length = pd.Series(lengths).groupby(np.array(lengths)).indices
+    for length, rows in sorted(by_length.items(), reverse=True):
+        size = max(1, budget // max(chunk, length))
         yield from (rows[start : start + size].tolist() for start in range(0, len(rows), size))
 
 
@@ -77,8 +81,7 @@ def logits(
     progress: bool = False,
 ) -> torch.Tensor:
     """Run a classifier over tokenised texts, and return its logits in their order."""
-    # No network can read an empty row, and CANINE needs a few characters.
-    batch = partial(stack, network, least=getattr(network.config, "downsampling_rate", 1))
+    batch = partial(stack, network, least=_FEWEST_TOKENS.get(network.config.model_type, 1))
 
     def step(rows: list[int]) -> NDArray[np.float32]:
         ids = batch([tokens[row] for row in rows])

@@ -162,7 +162,7 @@ class LanguageModel(Pretrained):
         marked = self._ids("a", special=not chat)
         opening = marked[: marked.index(self._ids("a")[0])]  # such as <s>, and never a closing </s>
         gap, alone = " " * (not chat and not question.endswith("\n")), self._ids(question)
-        wholes = [self._ids(question + gap + one) if one else [*alone, end] for one in answers]
+        wholes = [self._ids(question + gap + (one or "a")) for one in answers]
         start = 0
         for first, *others in zip(*wholes, strict=False):
             # The question's closing line breaks are its own, even if an answer splits them anew.
@@ -170,5 +170,5 @@ class LanguageModel(Pretrained):
             if not asked or set(others) - {first}:
                 break
             start += 1
-        ids = opening + wholes[0][:start]
-        return ids or [end], [tuple(whole[start:]) or (end,) for whole in wholes]
+        targets = [whole[start:] if one else [] for one, whole in zip(answers, wholes, strict=True)]
+        return opening + wholes[0][:start] or [end], [tuple(one) or (end,) for one in targets]
