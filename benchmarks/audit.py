@@ -28,7 +28,7 @@ from helpers.text import copies
 from helpers.text.tokens import Tokens
 
 ROWS, SCALE = 50_000, 10
-PASSES, GROWTH, GIGABYTES, SPEED_UP = 3, 12, 3.5, 3
+PASSES, GROWTH, GIGABYTES, SPEED_UP = 3.5, 12, 3.5, 3
 EDITED, UNEDITED = 1_000, 7_000
 
 

@@ -133,14 +133,17 @@ fondness.loc[ending(train).value_counts().index[:3]].round(3)
 stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
 
 # %% [markdown]
-# That was one suspect, and a score does not tell us what it saw. `audit_data` runs six such probes.
-# They see the stop words; the length; the punctuation and capitals; the first word; the last word;
-# and the one phrase that says most about the training labels. The first is the paper's
-# {term}`likelihood ratio`, and the others are small logistic regressions. For scale it also fits a
-# {term}`bag of words` that may read everything. We call that the {term}`yardstick`.
+# That was one suspect, and a score does not tell us what it saw. `audit_data` runs seven such
+# probes. Five see the stop words, the length, the punctuation and capitals, the first word and the
+# last word. One sees the single phrase that says most about the training labels. The last goes
+# looking for {term}`markers <marker>`: phrases, symbols, numbers, header lines, even stray spaces,
+# that nearly decide a class. The first probe is the paper's {term}`likelihood ratio`, and the
+# others are small logistic regressions. For scale the audit also fits a {term}`bag of words` that
+# may read everything. We call that the {term}`yardstick`.
 
 # %%
 audit = helpers.audit_data(train, test=test, **settings)
+audit.markers[["text", "label", "share_in_class", "share_elsewhere"]].round(3)
 
 # %% tags=["remove-input"]
 live = f"Computed now, on {corpus_label(corpus)}."
@@ -152,19 +155,25 @@ show.label(axes, x="Balanced accuracy above chance (points)", y="Probe")
 show.figure(
     figure,
     caption="How far each probe gets from chance, on test rows that it was not fitted on.",
-    alt="A bar for each of six probes, longest first, and a dashed line for the yardstick.",
+    alt="A bar for each of seven probes, longest first, and a dashed line for the yardstick.",
     source=live,
 )
-phrase, echoes = probes.loc["phrase"], probes.index[probes.same_as == "phrase"]
-found = phrase.flagged and helpers.tokenise(phrase.text) == helpers.tokenise(signature)
+marked, echoes = probes.loc["markers"], probes.index[probes.same_as == "markers"]
+named = audit.markers.text.tolist()
+found = marked.flagged and list(map(helpers.tokenise, named)) == [
+    helpers.tokenise(signature)
+]
 show.finding(
     found and "last_word" in echoes,
-    """The audit flags **“{phrase.text}”**, and we never told it what to look for. That phrase gains
-    {phrase.gain:points} points, where all the words together gain {yardstick:points}. Our last word
-    was the phrase in disguise, and the audit names the probes that echo it: {echoes}.""",
-    otherwise="""The probes that the audit flags are: {flagged}. The best phrase gains
-    {phrase.gain:points} points, where all the words together gain {yardstick:points}.""",
-    phrase=phrase,
+    """The audit names **“{named}”**, and we never told it what to look for. That marker gains
+    {marked.gain:points} points, where all the words together gain {yardstick:points}. Our last word
+    was the marker in disguise. The audit finds that out by deleting the marker and fitting the
+    other probes again. Those that lose most of their gain only echo it: {echoes}.""",
+    otherwise="""The probes that the audit flags are: {flagged}. The markers that it names are:
+    {named}. They gain {marked.gain:points} points, where all the words together gain
+    {yardstick:points}.""",
+    named=named,
+    marked=marked,
     yardstick=yardstick,
     echoes=echoes,
     flagged=audit.flagged,
@@ -186,9 +195,12 @@ show.finding(
 # | inverted | It is clearly below chance: the cue points the other way in the test rows |
 #
 # Do not read "unclear" as good news: a small corpus can hide a large shortcut. Nor is a flag a
-# conviction. "Bad" has every right to predict a bad review, which is why a phrase is flagged only
-# when it also earns half of the yardstick's gain. The audit can tell you that a feature works.
-# Whether it *should* is a judgement about the task, and that stays with you.
+# conviction. "Bad" has every right to predict a bad review, so what makes a phrase a marker? The
+# audit asks how *pure* it is, which is how many times commoner in its class than elsewhere, and how
+# *common* it is in that class. The honest words of a review are seldom both: people write "not
+# bad", and "I expected the worst". But in a corpus of emotions, "surprised" is as pure as any
+# signature. No count can tell a marker from a task's own keyword. The audit can tell you that a
+# feature works. Whether it *should* is a judgement about the task, and that stays with you.
 #
 # ## See the rows
 #
@@ -255,14 +267,14 @@ tried = helpers.audit_data(train, test=test, predict=spoilt, **settings).to_dict
 model, linked = tried["models"]["predict"], tried["association"]["predict"]
 associated = [name for name, one in linked.items() if one["flagged"]]
 show.finding(
-    "phrase" in associated
-    and linked["phrase"]["auc"] > (linked["phrase"]["control_auc"] or 1) + 0.2
+    "markers" in associated
+    and linked["markers"]["auc"] > (linked["markers"]["control_auc"] or 1) + 0.2
     and model["hard"]["rows"]
     and model["hard"]["accuracy"] < 0.5 < model["accuracy"],
     """The model is **{model[accuracy]:.1%}** accurate. On the hard rows it manages
-    **{model[hard][accuracy]:.1%}**. Its predictions are **associated** with the phrase: within each
-    true class the AUC is {linked[phrase][auc]:.2f}, against {linked[phrase][control_auc]:.2f} for a
-    control that never saw it.""",
+    **{model[hard][accuracy]:.1%}**. Its predictions are **associated** with the marker: within each
+    true class the AUC is {linked[markers][auc]:.2f}, against {linked[markers][control_auc]:.2f} for
+    a control that never saw it.""",
     otherwise="""The model is {model[accuracy]:.1%} accurate. The probes that its predictions are
     associated with are: {associated}.""",
     model=model,
@@ -276,7 +288,7 @@ show.finding(
 # beside yours. To learn whether a model **uses** the signature, we have to change it and ask again.
 #
 # This is the {term}`push`. The audit measures it for each flagged cue that it can edit, which is
-# any of the six but length. We can also ask for it directly. It gives every test text the
+# any of the seven but length. We can also ask for it directly. It gives every test text the
 # signature, then takes it from every one, and sees how far the probability of the signed class
 # moves.
 
@@ -308,15 +320,17 @@ audits = {"before": mended.before, "after": mended.after, "hard test set": mende
 scores = {name: one.probes.balanced_accuracy for name, one in audits.items() if one}
 show.table(
     pd.DataFrame(scores),
-    caption=f"""Each probe's balanced accuracy (%). The phrase probe picks its phrase anew each
-    time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test rows.""",
+    caption=f"""Each probe's balanced accuracy (%). The phrase and the markers are chosen anew
+    each time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test rows.""",
     source=live,
     formats="points",
 )
 show.finding(
-    "phrase" not in mended.after.flagged and "stopwords" in mended.after.flagged,
-    """No phrase is flagged any more. The stop words still are, at {stop_words:.1%}: that bias was
-    in the corpus before we touched it, and deleting a phrase cannot reach it.""",
+    mended.after.markers.empty and "stopwords" in mended.after.flagged,
+    """No marker is left. But the audit still flags {flagged}, with the stop words at
+    {stop_words:.1%}. Deleting a phrase cannot reach a bias that was in the corpus before we touched
+    it. Nor should we delete stop words, some of which carry meaning. For those, we ask whether a
+    model uses them, and if it does, we change its training.""",
     otherwise="""After mending, the stop words score {stop_words:.1%}, and the probes that are
     flagged are: {flagged}.""",
     stop_words=scores["after"]["stopwords"],
@@ -379,16 +393,21 @@ helpers.push(models["mended"], test.text, cue)
 # stopword-bias clean tickets.xlsx --group customer --remove "sent from my phone" --out mended
 # ```
 #
-# The report is a single page that you can send to a colleague. It begins with the verdicts, and
-# ends with the commands to run next. `clean` writes `train`, `test` and `test_hard` in your file's
-# own format, here a workbook each, and lists any other rows in `left_out.csv`.
+# The report is a single page that you can send to a colleague. It begins with the verdicts and
+# the commands to run next, which have the option that removes each marker. `clean` writes `train`,
+# `test` and `test_hard` in your file's own format, here a workbook each, and lists any other rows
+# in `left_out.csv`.
 #
 # `--group` is for a cousin of leakage: one customer's tickets are not copies, but they share a
 # style, and often a label. `--metadata` adds a probe for a column such as the source or the date,
 # and `--predictions` reads a model's answers from a column. `--by` breaks its accuracy down by
-# group, as in {ref}`the last chapter <social-bias>`. In a pipeline, `--fail-above 0.05` stops the
-# build when a flagged probe gains more than five points, and `--allow` exempts a phrase that
-# belongs to the task. {doc}`The manual <../docs/audit>` has the details.
+# group, as in {ref}`the last chapter <social-bias>`.
+#
+# In a pipeline, `--fail-above 0.05` stops the build when a flagged probe gains more than five
+# points, or when more than 5% of the test rows leak. Few real corpora pass that on their first day.
+# So `--allow` exempts a marker that belongs to the task, `--ignore` accepts a whole probe, and
+# `--baseline` takes an earlier report, so that only what is new or clearly worse fails.
+# {doc}`The manual <../docs/audit>` has the details.
 #
 # Keep the audit's limits in mind. It finds only what it probes for. It knows copies that were
 # lightly edited, but not paraphrases. And its probes are simple, so their scores are a floor: a
@@ -448,6 +467,10 @@ show.finding(
 #   A classifier that may read the whole text, against whose gain over chance a probe's gain is
 #   measured.
 #
+# marker
+#   A phrase, symbol, shape, line or bit of white space that is common in one class and all but
+#   absent from the others.
+#
 # leakage
 #   Information about held-out rows that reaches the training rows, such as a copy of the same text.
 #
@@ -472,8 +495,8 @@ show.finding(
 # Answer "signed class" exactly when the signature is there. That is right on 20% of one class and
 # on all of the other, so equation {eq}`balanced-accuracy` gives 60%. Class sizes do not enter the
 # equation, so nothing changes, except that fewer signed rows make the estimate less certain. Notice
-# how modest 60% looks for a feature that is never wrong. That is why the audit lists such
-# phrases even when it does not flag them.
+# how modest 60% looks for a feature that is never wrong. That is why the audit judges a
+# marker by its purity, and names it before probes that gain more.
 # ```
 #
 # ```{exercise}

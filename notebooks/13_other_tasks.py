@@ -617,8 +617,9 @@ show.finding(
 # ```
 #
 # The last line is for the data on which assistants are tuned, where the first option is always the
-# preferred one. Look at its length probe first. With `--model`, the audit also asks your model
-# without the context, and with the options reordered.
+# preferred one. Look at its length probe first. The audit also tries the odd one out: the option
+# that is least like the others. With `--model`, it asks your model without the context, and with
+# the options reordered.
 #
 # ## Every task in one figure
 #

@@ -25,6 +25,14 @@ PUSH = TESTED | {"effect": NUMBER, "flagged": FLAG, "label": TEXT}
 QUOTED = [{"row": COUNT, "label": TEXT, "shortcut": NUMBER, "excerpt": TEXT}]
 PROBE = SCORE | {"kind": TEXT, "gain": NUMBER, "share_of_gain": NUMBER, "flagged": FLAG}
 PROBE |= {"verdict": TEXT, "same_as": (TEXT, NULL)}
+SIGN = {"text": TEXT, "label": TEXT, "share_in_class": NUMBER, "share_elsewhere": NUMBER}
+MARKER = SIGN | {
+    "kind": TEXT,
+    "rows": COUNT,
+    "remove": [TEXT],
+    "remove_pattern": list,
+    "allow": TEXT,
+}
 PROBE |= {"retention": {"label": TEXT, "positives": COUNT, "auc": NUMBER, "found": [NUMBER]}}
 PROBE["retention"]["rows"] = COUNT
 # Version 1. A key may be added; removing one or changing its meaning needs a new version.
@@ -40,7 +48,9 @@ FORMAT = {
     "chance": NUMBER,
     "settings": {"group": TEXT, "stop_words": COUNT, "seed": COUNT}
     | {"alpha": NUMBER, "min_effect": NUMBER, "allow": [TEXT], "model": NULL, "prompt": NULL},
-    "probes": {...: PROBE, "phrase": PROBE | {"text": TEXT}},
+    "probes": {...: PROBE, "phrase": PROBE | {"text": TEXT, "remove": [TEXT]}}
+    | {"markers": PROBE | {"items": [MARKER]}}
+    | dict.fromkeys(["punctuation", "last_word"], PROBE | {"rests_on": [SIGN]}),
     "yardstick": SCORE | {"gain": NUMBER},
     "words": [
         {"text": TEXT, "label": TEXT, "rows": COUNT, "pvalue": NUMBER}
@@ -67,7 +77,8 @@ FORMAT = {
         | {"model": TEXT, "column": TEXT, "group": TEXT, "gap": NUMBER, "flagged": FLAG}
     ],
     "use": {"ssw": SCORE | {"changed": NUMBER}, "push": PUSH, "cues": {...: PUSH}}
-    | {"without_context": NULL, "reordered": NULL},
+    | {"without_context": NULL, "reordered": NULL}
+    | {"unedited": SCORE, "able": FLAG, "answers_hold": NULL},
     "next": [{"why": TEXT, "command": TEXT}],
     "notes": [TEXT],
     "warnings": [TEXT],
@@ -127,9 +138,10 @@ def test_the_json_format_is_pinned_and_documented(signed):
         "first_word",
         "last_word",
         "phrase",
+        "markers",
     }
     assert str(Audit(json.loads(json.dumps(report)))) == str(audit)
-    manual = (PROJECT / "docs" / "audit.md").read_text(encoding="utf-8")
+    manual = (PROJECT / "docs" / "audit-json.md").read_text(encoding="utf-8")
     assert [key for key in re.findall(r"'(\w+)':", repr(FORMAT)) if f"`{key}`" not in manual] == []
 
 
@@ -139,13 +151,13 @@ def test_the_command_gives_the_figures_of_the_call(signed, capsys):
     assert report["probes"] == audit_data(signed).to_dict()["probes"]
     assert (report["rows"], report["classes"]) == (600, {"no": 300, "yes": 300})
     assert main(["audit", "data.csv"]) == 0
-    assert "Yes: the labels can be guessed from the phrase 'best wishes'" in capsys.readouterr().out
+    assert "Yes: the label can be guessed from a marker ('best" in capsys.readouterr().out
 
 
 def test_fail_above(signed, capsys, tmp_path):
     assert main(["audit", "data.csv", "--fail-above", "0.45"]) == 0
     assert main(["audit", "data.csv", "--fail-above", "0.1", "--json", "out.json"]) == 1
-    assert "above chance by over 0.1: 'phrase'" in capsys.readouterr().err
+    assert "above chance by over 0.1: 'markers'" in capsys.readouterr().err
     assert json.loads((tmp_path / "out.json").read_text())["rows"] == 600
     assert main(["audit", "data.csv", "--fail-above", "0.1", "--min-effect", "0.45"]) == 0
     assert main(["audit", "data.csv", "--fail-above", "0.1", "--allow", "Best wishes"]) == 0
@@ -211,11 +223,13 @@ def test_users_text_stays_text_in_the_report(signed, tmp_path):
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     page = BeautifulSoup(html, "html.parser")
     text = page.main.get_text()
-    assert not page.select("script, link, a, i, u, em, pre, code")
-    assert [image["src"][:15] for image in page.select("img")] == ["data:image/png;"] * 2
+    assert not page.select("script, link, p a, i, u, em, pre, code")
+    assert [image["src"][:15] for image in page.select("img")] == ["data:image/svg+"] * 2
     for literal in (*labels.values(), column, name, "<u>best</u> [wishes](x)"):
         assert literal in text
-    assert text.index("Does a shortcut exist") < text.index("The probes")
+    assert text.index("Does a shortcut exist") < text.index("A probe is")
+    assert page.select_one(page.nav.a["href"]).text == page.h2.text == "What to do next"
+    assert f"Run these commands in the folder that holds {name}." in text
     assert not re.search(r"\buses\b", text)
     assert str(tmp_path) not in html
 
@@ -282,9 +296,9 @@ def test_running_out_of_memory_is_one_message(signed, command, monkeypatch):
 def test_a_report_of_the_first_release_opens_whole():
     report = json.loads(Path(__file__).with_name("released_report.json").read_bytes())
     page = BeautifulSoup(render_report(report), "html.parser").main.get_text()
-    for figure in ("87.6 (82.2 to 91.4)", "best wishes", "+5.0 points", "37.4", "north"):
+    for figure in ("87.6% (82.2 to 91.4)", "best wishes", "+5.0 points", "37.4", "north"):
         assert figure in page
     assert "Dropped 1 row, no text: row 3." in page
-    assert "stopword-bias clean data.csv" in page
+    assert "stopword-bias audit data.csv" in page
     assert Audit(report).flagged == ("last_word",)
-    assert "guessed from 'last_word'" in str(Audit(report))
+    assert "guessed from the last word" in str(Audit(report))

@@ -75,7 +75,7 @@ def test_the_longest_option_is_found_as_often_as_it_is_right(texts):
     audit = audit_questions(rows)
     assert audit.flagged[0] == "length"
     assert audit.probes.accuracy["length"] == pytest.approx(0.61, abs=0.06)
-    assert "Yes: the labels can be guessed from 'length'" in repr(audit)
+    assert "Yes: the answer can be guessed from the length" in repr(audit)
 
 
 def test_position_and_metadata_are_found(texts):
@@ -234,11 +234,13 @@ def test_a_prompted_model_that_likes_one_letter_is_shown_up(texts, monkeypatch):
 
         def log_likelihoods(self, prompt, fields, answers, mean):
             seen.append(fields)
-            return [np.array([-float(letter != "A") for letter in one]) for one in answers]
+            return [np.log([0.2 if letter == "A" else 0.05 for letter in one]) for one in answers]
 
     monkeypatch.setattr(prompting, "LanguageModel", LikesA)
     rows = questions(texts, 100).assign(answer="A")
-    use = audit_questions(rows, model="any", prompt="{q} {options}").to_dict()["use"]
+    audit = audit_questions(rows, model="any", prompt="{q} {options}")
+    use = audit.to_dict()["use"]
+    assert "do the answers hold? 35.0%" in str(audit)
     assert (use["without_context"]["accuracy"], use["reordered"]["accuracy"]) == (1, 0)
     first = rows.set_index("q").loc[seen[0]["q"][0]]
     assert seen[0]["options"][0] == f"A. {first.a}\nB. {first.b}\nC. {first.c}\nD. {first.d}"

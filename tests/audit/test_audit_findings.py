@@ -11,8 +11,8 @@ from sklearn.metrics import balanced_accuracy_score
 
 import helpers
 from helpers import InputError, audit_data
-from helpers.audit.draw import draw
-from helpers.audit.probes import Column
+from helpers.audit.column import Column
+from helpers.audit.draw import draw, with_edges
 from helpers.data.files import read_labelled
 
 TRIALS = int(os.environ.get("AUDIT_TRIALS", 40))  # a rate of 30% passes one time in 100
@@ -61,7 +61,7 @@ def test_a_phrase_gets_fishers_pvalue_times_the_number_of_tests():
 
 def test_screening_a_sample_still_counts_every_row(noise, monkeypatch):
     noise.loc[noise.label == "yes", "text"] += " zed"
-    monkeypatch.setattr("helpers.audit.phrases.SCREENED_WORDS", 100)
+    monkeypatch.setattr("helpers.audit.counts.SCREENED_WORDS", 100)
     assert audit_data(noise).words.iloc[0][["text", "rows"]].tolist() == ["zed", 300]
 
 
@@ -80,7 +80,7 @@ def test_screening_a_sample_still_counts_every_row(noise, monkeypatch):
 def test_each_probe_finds_its_own_shortcut_and_no_other_does(noise, probe, change):
     noise["text"] = noise.text.where(noise.label == "no", noise.text.map(change))
     assert audit_data(noise, word_list="quux").probes.query("flagged").index.drop(
-        "phrase", errors="ignore"
+        ["phrase", "markers"], errors="ignore"
     ).tolist() == [probe]
 
 
@@ -183,7 +183,10 @@ def test_row_order_is_irrelevant_and_the_seed_is_not(noise):
 
 def test_mending_one_text_hardly_moves_the_split(noise):
     mended = noise.assign(text=noise.text.mask(noise.index == 0, "mended"))
-    samples = [draw(read_labelled(rows), None, None, (), 0) for rows in (noise, mended)]
+    samples = [
+        draw([with_edges(read_labelled(rows, all_columns=True))], None, (), 0)
+        for rows in (noise, mended)
+    ]
     before, after = (set(sample.rows.index[sample.held]) for sample in samples)
     assert len(before) == 180
     assert len(before ^ after) <= 2
@@ -223,17 +226,6 @@ def in_the_middle(text, phrase):
     return " ".join([*words[: len(words) // 2], phrase, *words[len(words) // 2 :]])
 
 
-@pytest.mark.parametrize("classes", ["ab", "abcde"])
-def test_one_word_that_decides_a_class_is_flagged(reviews, classes):
-    data = reviews.head(1000).assign(label=list(classes) * (1000 // len(classes)))
-    marks = data.label.map(lambda label: f"ref{label}" * (len(classes) > 2 or label == "b"))
-    data["text"] = list(map(in_the_middle, data.text, marks))
-    audit = audit_data(data)
-    assert audit.flagged[0] == "phrase"
-    assert audit.probes.text["phrase"].startswith("ref")
-    assert audit.probes.gain["phrase"] == pytest.approx(1 / len(classes), abs=0.01)
-
-
 def test_a_word_of_the_task_is_not_flagged():
     probe = audit_data(helpers.load_corpus("starter").test.head(2500)).probes.loc["phrase"]
     assert probe.text in ("bad", "worst", "the worst")
@@ -246,8 +238,8 @@ def test_the_phrase_leads_once_and_its_echoes_are_named(stamped):
         "via mobileapp"
     ]
     same = audit.probes.same_as.dropna().to_dict()
-    assert same == {"last_word": "phrase", "punctuation": "phrase"}
-    assert "guessed from the phrase 'via mobileapp'" in str(audit)
+    assert same == dict.fromkeys(["phrase", "last_word", "punctuation"], "markers")
+    assert "guessed from a marker ('via" in str(audit)
 
 
 def test_a_column_named_phrase_keeps_the_name(noise):

@@ -38,7 +38,7 @@ def test_the_three_files(folder, command):
     probes = audit_data("out/train.csv", test="out/test_hard.csv").probes
     assert probes.gain.abs().max() < 0.01
     assert printed.index("== Before") < printed.index("== After") < printed.index("What to do")
-    assert re.search(r"'via mobileapp' was removed: \d+\.\n +before: .*App.\n +after: ", printed)
+    assert re.search(r"'via mobileapp' was removed: \d+\.\n- before: .*App.\n- after: ", printed)
 
 
 def test_removal_gives_back_the_texts_as_they_were(stamped, reviews):

@@ -1,20 +1,25 @@
 """Reasons to read an audit's figures with care."""
 
+import os
 import re
 import shlex
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from helpers import stats
-from helpers.audit.probes import WIDE_INTERVAL, Column
+from helpers.audit import inputs
+from helpers.audit.column import Column
+from helpers.audit.findings import Findings
+from helpers.audit.probes import WIDE_INTERVAL
+from helpers.audit.request import Request
 from helpers.audit.sample import Sample
-from helpers.audit.summary import of_questions
 from helpers.bias.cues import logistic_scores
+from helpers.data.files import Labelled
 from helpers.data.files.cells import fold, text_column
 from helpers.data.files.columns import is_prose
 from helpers.data.files.report import listing
@@ -31,9 +36,11 @@ _AUTHOR = re.compile(
 )
 
 
-def about_words(tokens: Tokens, stop_list: Sequence[str]) -> Iterator[str]:
+def about_words(tokens: Tokens) -> Iterator[str]:
     """Warn of a stop-word list that the texts hardly use."""
-    share = tokens.vocabulary.isin(stop_list)[tokens.ids].sum() / max(tokens.lengths.sum(), 1)
+    share = tokens.vocabulary.isin(tokens.stop_words)[tokens.ids].sum() / max(
+        tokens.lengths.sum(), 1
+    )
     if share < FEW_STOP_WORDS:
         yield (
             f"Only {share:.1%} of the words are on the stop-word list, so that probe has almost "
@@ -41,20 +48,19 @@ def about_words(tokens: Tokens, stop_list: Sequence[str]) -> Iterator[str]:
         )
 
 
-def about_figures(report: Mapping[str, Any]) -> Iterator[str]:
+def about_figures(findings: Findings) -> Iterator[str]:
     """Warn of too few rows, of classes that go untested, and of a push that is missing."""
-    widest = max(probe["interval"][1] - probe["interval"][0] for probe in report["probes"].values())
+    widest = max(probe.interval[1] - probe.interval[0] for probe in findings.probes.values())
     if widest > WIDE_INTERVAL:
         yield (
-            f"There are too few rows to tell much: with {report['held_out_rows']:,} held out, the "
+            f"There are too few rows to tell much: with {findings.held_out_rows:,} held out, the "
             f"intervals are up to {100 * widest:.0f} points wide. A probe that is not flagged may "
             "still be a shortcut."
         )
-    if (tested := round(1 / report["chance"])) < len(report["classes"]) and not of_questions(
-        report
-    ):
+    tested = round(1 / findings.chance)
+    if tested < len(findings.classes) and not findings.of_questions:
         yield f"The test data has only {tested} of the classes, and the probes choose among those."
-    if report["use"] and not report["use"]["push"]:
+    if findings.use and not findings.use.push:
         yield "The push was not measured for stop words: it needs two classes, and some to redraw."
 
 
@@ -82,8 +88,21 @@ def about_models(sample: Sample, models: Mapping[str, Numbers]) -> Iterator[str]
             yield f"The model {name!r} would do far better with its classes in another order."
 
 
+def unnamed_columns(data: Labelled, request: Request, named: Sequence[str]) -> pd.DataFrame:
+    """Keep the columns that no option names. Those of a folder include its files' names."""
+    assert data.source is not None
+    texts = inputs.option_columns(data) or [data.text_column]
+    used = [*texts, *data.contexts, data.label_column, *request.columns, *named]
+    taken = {fold(str(name)) for name in used + ["file"] * _is_folder(request.data)}
+    return data.source[[name for name in data.source if fold(name) not in taken]]
+
+
+def _is_folder(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112
+
+
 def about_columns(
-    sample: Sample, others: pd.DataFrame, *, grouped: bool, ordered: bool
+    sample: Sample, others: pd.DataFrame, request: Request
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Look at the columns that were not named, and at row order. Give each warning's option."""
     rows = sample.some(sample.fitted, MOST_ROWS)
@@ -118,7 +137,11 @@ def about_columns(
                 {"metadata": name},
             )
         many = column.reading == "categories" and values.nunique() >= 20 and name not in texts
-        if repeats and not grouped and (many or (_AUTHOR.search(name) and values.nunique() >= 5)):
+        if (
+            repeats
+            and not request.group
+            and (many or (_AUTHOR.search(name) and values.nunique() >= 5))
+        ):
             yield (
                 f"The column {name!r} looks like an author or a source, whose rows are not "
                 f"independent. If so, keep them together with --group {quoted}.",
@@ -132,7 +155,7 @@ def about_columns(
         )
     if skipped := list(others.columns[MOST_COLUMNS:]):
         yield f"These columns were not looked at: {listing(skipped, 3)}.", {}
-    if ordered and (score := gives_away(Column(numbers.to_series()))):
+    if not _is_folder(request.data) and (score := gives_away(Column(numbers.to_series()))):
         yield (
             f"The label follows the row order ({score}). A sorted file does no harm if it is "
             "shuffled before training. If the classes were collected at different times, probe "
@@ -141,12 +164,17 @@ def about_columns(
         )
 
 
-def about_samples(caught: Sequence[warnings.WarningMessage]) -> Iterator[str]:
-    """Report each test's first complaint of a small sample, and pass any other warning on."""
+@contextmanager
+def small_samples() -> Iterator[list[str]]:
+    """Gather each test's first complaint of a small sample, and pass any other warning on."""
+    gathered: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", stats.SmallSampleWarning)
+        yield gathered
     complaints: dict[str, str] = {}
     for one in caught:
         if issubclass(one.category, stats.SmallSampleWarning):
             complaints.setdefault(str(one.message).split(";")[0], str(one.message))
         else:
             warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
-    yield from complaints.values()
+    gathered += complaints.values()

@@ -1,9 +1,9 @@
 """Mend a data set: take phrases out, split it with no leak, and find the hard test rows."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,28 +12,30 @@ import pandas as pd
 from scipy.optimize import linprog
 
 from helpers.audit import inputs, steps, summary
+from helpers.audit.examine import examine
+from helpers.audit.findings import Step
 from helpers.audit.inputs import Source
 from helpers.audit.mending import Mender, all_texts, reread
 from helpers.audit.removal import Removal
+from helpers.audit.request import Request
 from helpers.audit.result import Audit
-from helpers.audit.run import audit_data
+from helpers.audit.use import Models
 from helpers.data.files import Choices, Labelled
 from helpers.data.files.report import listing
 from helpers.data.files.writing import Changes, Original, with_changes
 from helpers.data.split import LEFT_OUT, Split, split
 from helpers.disk import check_output, exists, write_together
 from helpers.errors import InputError
-from helpers.text.stopwords import load_stop_words
+from helpers.report import as_text
 
 STEMS, LEFT_OUT_FILE = ("train", "test", "test_hard"), "left_out.csv"
-_READING = ("text", "label", "context", "options", "answers", "encoding")
 _COPIED = "it has a copy or a near-copy on the other side of the split"
 _TIED = "it shares a group, a context, its options or its two texts with the other side"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cleaned:
-    """What `clean_data` returns. Printing it gives the audit before and after.
+    """What `clean_data` returns. Printing it says what was mended, and what remains.
 
     Attributes
     ----------
@@ -55,12 +57,12 @@ class Cleaned:
     after: Audit
     hard: Audit | None
     notes: list[str]
-    steps: list[dict[str, str]]
+    steps: list[Step]
 
     def __repr__(self) -> str:
         audits = {"before": self.before, "after": self.after, "hard test set": self.hard}
-        reports = {name: audit.to_dict() for name, audit in audits.items() if audit}
-        return f"{summary.compare(reports, self.notes)}\n\n{steps.write_steps(self.steps)}"
+        found = {name: audit.findings for name, audit in audits.items() if audit}
+        return as_text([*summary.after_cleaning(found, self.notes), *steps.as_blocks(self.steps)])
 
 
 class _Side(NamedTuple):
@@ -118,20 +120,20 @@ def clean_data(
     >>> data = pd.DataFrame({"text": texts, "label": ["web", "app"] * 100})
     >>> cleaned = clean_data(data, remove="via app")
     >>> cleaned.before.flagged[0], cleaned.after.flagged, len(cleaned.test)
-    ('phrase', (), 60)
+    ('markers', (), 60)
     """
+    request = Request(data=data, test=test, **options)
     sources = {"data": data} if test is None else {"data": data, "test": test}
     patterns = list(map(Removal.of_pattern, inputs.names(remove_pattern)))
-    read_from = (data, test, options.get("word_list"), options.get("stop_words"))
-    folder = Path() if out is None else _check_folder(out, read_from)
-    parts = _read(sources, options)
+    folder = Path() if out is None else _check_folder(out, request.sources)
+    parts = request.read()
     originals = [
-        inputs.original(source, part, options.get("encoding"))
+        inputs.original(source, part, request.encoding)
         for source, part in zip(sources.values(), parts, strict=True)
     ]
     suffixes = (originals[0].suffix, originals[-1].suffix, originals[-1].suffix)
     names = [stem + suffix for stem, suffix in zip(STEMS, suffixes, strict=True)]
-    earlier = [] if out is None else _earlier_output(folder, names, read_from, overwrite)
+    earlier = [] if out is None else _earlier_output(folder, names, request.sources, overwrite)
 
     mender = Mender([*patterns, *_phrases(inputs.names(remove), parts)])
     mended = [
@@ -139,8 +141,8 @@ def clean_data(
         for source, part, original in zip(sources, parts, originals, strict=True)
     ]
     notes, parts = list(mender.account()), [part for part, _ in mended]
-    before = audit_data(data, test=test, **options)
-    found = _split(parts, before.options)
+    before = examine(request, Models())
+    found = _split(parts, request)
     train, held = (
         _Side(parts[at], originals[at], mended[at][1], sorted(found.kin.rows.index[chosen]))
         for at, chosen in ((0, found.sides == "train"), (-1, found.sides == "test"))
@@ -148,12 +150,12 @@ def clean_data(
     left_out, warnings = _left_out(parts, found), found.warnings
     del found
 
-    again = options | _columns(parts[0]) | {"stop_words": before.options["stop_words"]}
-    after = audit_data(train.to_audit(parts[0]), test=held.to_audit(parts[0]), **again)
+    again = replace(request, data=train.to_audit(parts[0]), **_columns(parts[0]))
+    after = examine(replace(again, test=held.to_audit(parts[0])), Models())
     hard = held._replace(rows=sorted(_hard_rows(after.leads)))
     of_hard = None
     with suppress(InputError):  # it may be empty, or too small to audit
-        of_hard = audit_data(train.to_audit(parts[0]), test=hard.to_audit(parts[0]), **again)
+        of_hard = examine(replace(again, test=hard.to_audit(parts[0])), Models())
     sides = (train, held, hard)
     notes += [*warnings, *_account(*sides, left_out)]
     if out is not None:
@@ -161,7 +163,9 @@ def clean_data(
         files[LEFT_OUT_FILE] = left_out.to_csv(index=False).encode()
         write_together(folder, files, earlier)
         notes.append(f"Wrote {', '.join(files)} in {folder}.")
-    advice = _advice(after, data, parts, [folder / name for name in names], bool(hard.rows))
+    paths = [folder / name for name in names]
+    written = _for_files(replace(again, data=paths[0], test=paths[1]), data, parts)
+    advice = steps.plan_after_cleaning(after.findings, written, paths[2] if hard.rows else None)
     tables = train.table(), held.table(), hard.table()
     return Cleaned(*tables, left_out, before, after, of_hard, notes, advice)
 
@@ -195,31 +199,15 @@ def _earlier_output(
     return earlier
 
 
-def _read(sources: Mapping[str, Source], options: Mapping[str, Any]) -> list[Labelled]:
-    how: dict[str, Any] = {key: options.get(key) for key in _READING}
-    how["context"] = inputs.names(how["context"] or ())
-    how["keep"] = inputs.names(options.get("metadata", ()))
-    how["keep"] += filter(None, [options.get("group")])
-    parts: list[Labelled] = []
-    for source in sources.values():
-        parts.append(inputs.read(source, next(iter(parts), None), options.get("data_dir"), **how))
-    return parts
-
-
 def _phrases(phrases: list[str], parts: list[Labelled]) -> list[Removal]:
     """The longest goes first, since it may hold a shorter one."""
     texts = [text for part in parts for text in all_texts(part)] if phrases else []
     return [Removal.of_phrase(one, texts) for one in sorted(phrases, key=len, reverse=True)]
 
 
-def _split(parts: list[Labelled], options: Mapping[str, Any]) -> Split:
-    return split(
-        parts[0],
-        test=parts[1] if len(parts) > 1 else None,
-        group=options["group"],
-        stop_words=load_stop_words(options["stop_words"], encoding=options["encoding"]),
-        seed=options["seed"],
-    )
+def _split(parts: list[Labelled], request: Request) -> Split:
+    test, words = parts[1] if parts[1:] else None, request.stop_list
+    return split(parts[0], test=test, group=request.group, stop_words=words, seed=request.seed)
 
 
 def _columns(data: Labelled) -> dict[str, Any]:
@@ -256,18 +244,15 @@ def _account(train: _Side, test: _Side, hard: _Side, left_out: pd.DataFrame) -> 
     yield "Rows: {:,} to train on, {:,} to test, {:,} hard.".format(*sizes)
 
 
-def _advice(
-    after: Audit, data: Source, parts: list[Labelled], paths: list[Path], has_hard: bool
-) -> steps.Steps:
-    """Say what to run on the written files. A column with two names is guessed, as it was."""
-    options = after.options | {"data": paths[0], "test": paths[1]}
+def _for_files(request: Request, data: Source, parts: list[Labelled]) -> dict[str, Any]:
+    """Give the options that read the written files. A column with two names is guessed."""
+    options = request.as_options()
     for role, name in (("text", "text_column"), ("label", "label_column")):
         if getattr(parts[0], name) != getattr(parts[-1], name):
             options[role] = None
     if not (inputs.is_path(data) and Path(data).expanduser().is_file()):
         options["encoding"] = None
-    hard = paths[2 if has_hard else 1]
-    return steps.plan_after_cleaning(after.to_dict(), options, hard, after.removals)
+    return options
 
 
 def _hard_rows(leads: pd.DataFrame) -> pd.Index:

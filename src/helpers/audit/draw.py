@@ -1,24 +1,55 @@
 """Draw an audit's sample: split the rows, choose those that count, and describe the copies."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from helpers.audit.findings import Duplicates
 from helpers.audit.questions import Questions
-from helpers.audit.sample import EXAMPLES, FOLDS, Sample
+from helpers.audit.sample import EDGES, EXAMPLES, FOLDS, Sample, edges
 from helpers.data.files import Choices, Labelled
+from helpers.data.files.cells import as_text
+from helpers.data.files.nested import edited
 from helpers.data.kin import Kin
 from helpers.data.split import LEFT_OUT, Split, split, too_few
 from helpers.errors import InputError
 from helpers.text.tokens import Tokens
 
 
+def with_edges(data: Labelled) -> Labelled:
+    """Note the white space that reading took off each text, and let go of the source's cells."""
+    assert data.source is not None
+    if isinstance(data, Choices):
+        is_list, cells = len(data.option_columns) == 1, data.source[list(data.option_columns)]
+        rows = zip(cells.to_numpy(), data.options.to_numpy(), strict=True)
+        found = ["|".join(_edges(saved, texts, is_list)) for saved, texts in rows]
+    else:
+        column = data.source[data.text_column].loc[data.rows.index]
+        found = [edges(cell) if isinstance(cell, str) else "{}" for cell in column.array]
+    return replace(data, rows=data.rows.assign(**{EDGES: found}), source=None)
+
+
+def _edges(cells: Sequence[Any], options: Sequence[str], is_list: bool) -> list[str]:
+    """Find each option among the texts within some cells."""
+    saved: dict[str, str] = {}
+
+    def note(text: str) -> str:
+        saved[as_text(text)] = edges(text)
+        return text
+
+    for cell in cells:
+        edited(cell, note, is_list=is_list)
+    return [saved.get(option, "{}") for option in options if option]
+
+
 def draw(
-    data: Labelled, test: Labelled | None, group: str | None, stop_words: Sequence[str], seed: int
+    parts: Sequence[Labelled], group: str | None, stop_words: Sequence[str], seed: int
 ) -> Sample:
-    """Split the rows, and let one row count for each group of copies."""
+    """Split rows that have their edges, and let one count for each group of copies."""
+    data, test = parts[0], parts[1] if parts[1:] else None
     found = split(data, test=test, group=group, stop_words=stop_words, seed=seed)
     kin, training, testing = found.kin, found.sides == "train", found.sides == "test"
     fitted, held = found.speakers(training), found.speakers(testing)
@@ -32,6 +63,7 @@ def draw(
     joined = map(" ".join, kin.contexts.to_numpy())
     sample = Sample(
         rows=kin.rows,
+        text_column=data.text_column,
         tokens=kin.tokens,
         contexts=kin.contexts,
         context=None if kin.contexts.empty else Tokens.of(joined, stop_words),
@@ -63,7 +95,7 @@ def _tied_to_test(found: Split) -> list[str]:
     ]
 
 
-def _describe_copies(kin: Kin) -> dict[str, Any]:
+def _describe_copies(kin: Kin) -> Duplicates:
     """Count repeated texts and conflicting labels in the data, and test rows that it holds."""
     columns = {"key": kin.keys, "copy": kin.copies, "gold": kin.gold, "from_test": kin.from_test}
     facts = pd.DataFrame(columns | {"row": kin.rows.index}).sort_values("row")
@@ -76,16 +108,16 @@ def _describe_copies(kin: Kin) -> dict[str, Any]:
         commonest = rows[column].value_counts().index[:EXAMPLES]
         return [rows["row"][rows[column].isin([one])].head(5).tolist() for one in commonest]
 
-    return {
-        "extra_copies": int(data.duplicated("key").sum()),
-        "copy_examples": examples(repeated, "key"),
-        "conflicting_texts": conflicting["key"].nunique(),
-        "conflict_examples": examples(conflicting, "key"),
-        "near_copies": int(distinct.duplicated("copy").sum()),
-        "near_copy_examples": examples(distinct[distinct.duplicated("copy", keep=False)], "copy"),
-        "test_extra_copies": int(test.duplicated("key").sum()),
-        "test_overlap": int(same.sum()),
-        "overlap_examples": test["row"][same].head(5).tolist(),
-        "test_near_overlap": int((near & ~same).sum()),
-        "near_overlap_examples": test["row"][near & ~same].head(5).tolist(),
-    }
+    return Duplicates(
+        extra_copies=int(data.duplicated("key").sum()),
+        copy_examples=examples(repeated, "key"),
+        conflicting_texts=conflicting["key"].nunique(),
+        conflict_examples=examples(conflicting, "key"),
+        near_copies=int(distinct.duplicated("copy").sum()),
+        near_copy_examples=examples(distinct[distinct.duplicated("copy", keep=False)], "copy"),
+        test_extra_copies=int(test.duplicated("key").sum()),
+        test_overlap=int(same.sum()),
+        overlap_examples=test["row"][same].head(5).tolist(),
+        test_near_overlap=int((near & ~same).sum()),
+        near_overlap_examples=test["row"][near & ~same].head(5).tolist(),
+    )

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
 import pandas as pd
 
+from helpers.audit.sample import edges
 from helpers.data.catalogue import CATALOGUE, about, refuse_hidden_labels
 from helpers.data.corpora import load_corpus
 from helpers.data.files import Choices, Labelled, read_choices, read_labelled
@@ -20,16 +21,16 @@ from helpers.data.files.table import open_original
 from helpers.data.files.writing import Original, json_lines
 from helpers.data.sources import Folder, mirror_folder, read_split
 from helpers.data.tasks import as_questions
-from helpers.disk import consulted, exists, files_under, short_names
+from helpers.disk import consulted, exists, files_under
 from helpers.errors import InputError
 from helpers.text.stopwords import StopList, read_list_file
 from helpers.text.words import tokenise
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
-_DEFAULTS = {"stop_words": "english", "alpha": 0.05, "min_effect": 0.02, "seed": 0}
 _HUB_ID = re.compile(r"((\w[\w.-]*)/\w[\w.-]*)(?::([\w.-]+))?", re.ASCII)
 _LIKE_A_PATH = re.compile(r"[^,]*\.[a-z]{2,4}|[^,\s]*[/\\][^,\s]*")
+_READ_AS_SAVED = re.compile(r"\.(csv|tsv|parquet)(\.gz)?$", re.I)
 _FILE_ENDING = re.compile(r"\.(csv|tsv|txt|json|jsonl|ndjson|parquet|xlsx?|gz|zip)$", re.I)
 
 
@@ -44,7 +45,7 @@ def read(source: Source, like: Labelled | None, data_dir: Folder, **how: Any) ->
         split = split if split in about(source).splits else "test"
         fetched, how = _corpus(source, split, data_dir, how)
     elif (fetched := _fetch(source, split, data_dir) if isinstance(source, str) else None) is None:
-        return _read(source, like, **how)
+        return _with_spaces(source, _read(source, like, **how), how["encoding"])
     try:
         found = _read(fetched, like, **how)
     except InputError as error:
@@ -72,6 +73,20 @@ def _read(
     if answers is not None:
         raise InputError("--answers says how a label names an option, so it needs --options.")
     return read_labelled(source, text=text, context=context, like=like, all_columns=True, **how)
+
+
+def _with_spaces(source: Source, data: Labelled, encoding: str | None) -> Labelled:
+    """Give the source's texts back the white space that the readers of JSON and xlsx take off."""
+    if not is_path(source) or Path(source).is_dir() or _READ_AS_SAVED.search(os.fspath(source)):
+        return data
+    assert data.source is not None
+    saved, cells = open_original(source, encoding).cells, data.source.copy(deep=False)
+    for name in option_columns(data) or [data.text_column]:
+        own = saved[name].loc[cells.index]
+        spaced = own.map(lambda cell: isinstance(cell, str) and cell != cell.strip())
+        texts = zip(own[spaced], cells[name][spaced], strict=True)
+        cells.loc[spaced, name] = [edges(cell).format(text) for cell, text in texts]
+    return replace(data, source=cells)
 
 
 def is_path(source: object) -> TypeGuard[str | os.PathLike[str]]:
@@ -164,34 +179,6 @@ def files_read(*sources: object) -> Iterator[Path]:
     """List the files behind some options, so that no output replaces one."""
     for source in filter(is_path, sources):
         yield from files_under(Path(source).expanduser())
-
-
-def as_option(given: StopList | None, entries: Iterable[str]) -> Any:
-    """Give a list of words as one option: as it was named, or else with commas."""
-    named = given is None or isinstance(given, str | os.PathLike)
-    return given if named else ",".join(entries) + ","
-
-
-def as_typed(options: Mapping[str, Any], *, portable: bool) -> list[str]:
-    """Write options as on a command line. If `portable`, a full path loses its folders."""
-    words = []
-    paths = (value for value in options.values() if exists(value))
-    short = short_names(map(str, paths)) if portable else {}
-    for name, given in options.items():
-        if name == "options" and not isinstance(given, str | None):
-            given = ",".join(map(str, given))
-        values = given if isinstance(given, list) else [] if given is None else [given]
-        for value in [] if name in _DEFAULTS and given == _DEFAULTS[name] else values:
-            if isinstance(value, pd.DataFrame):
-                value = f"{name}.csv"
-            elif str(value) in short and Path(value).is_absolute():
-                value = short[str(value)]
-            flag, value = "--" + name.replace("_", "-"), as_text(str(value))
-            if name == "data":
-                words.append("./" * value.startswith("-") + value)
-            else:
-                words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
-    return words
 
 
 def names(given: str | Iterable[str]) -> list[str]:

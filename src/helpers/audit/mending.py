@@ -69,7 +69,7 @@ class Mender:
             yield f"Rows from which {name} was removed: {len(rows):,}."
             if rows:
                 before, after = _excerpts(*self.examples[removal])
-                yield from (f"  before: {before!r}", f"  after:  {after!r}")
+                yield from (f"before: {before!r}", f"after:  {after!r}")
         if self.guarded:
             yield (
                 "Rows whose text would now begin like a spreadsheet formula, and has an apostrophe "

@@ -1,16 +1,17 @@
 """A model's predictions: how good they are, for whom, and what they are associated with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from helpers import stats
+from helpers.audit.findings import Accuracy, Association, Comparison, Group, Model
 from helpers.audit.probes import margins
 from helpers.audit.sample import Sample, Standard
-from helpers.bias.cues import Scores
+from helpers.audit.suspects import Probed
 from helpers.bias.reliance import association
 from helpers.data.files import Choices, Labelled
 from helpers.data.files.cells import fold, text_column
@@ -23,11 +24,13 @@ from helpers.text.tokens import Mask, Numbers
 
 Predicted = Numbers  # a class's number for each row that counts, or NONE
 
+Tested = TypeVar("Tested", Association, Comparison, Group)
+
 READ_EVERY_WORD = ("text_alone", "options_alone")  # so no bag of words is blind to them
 
 
 def read_columns(
-    sample: Sample, data: Labelled, columns: Sequence[str], answers: str | None
+    sample: Sample, data: Labelled, columns: Iterable[str], answers: str | None
 ) -> tuple[dict[str, Predicted], list[str]]:
     """Read predictions from `data`, which is the test data if there is any. Note any guess."""
     models, notes = {}, []
@@ -58,80 +61,75 @@ def read_columns(
     return models, notes
 
 
-def describe(sample: Sample, models: Mapping[str, Predicted], hard: Mask) -> dict[str, Any]:
+def describe(sample: Sample, models: Mapping[str, Predicted], hard: Mask) -> dict[str, Model]:
     """Score each model on all the distinct rows that it has a prediction for, and the hard ones."""
     table = {}
     for name, predicted in models.items():
         given, right = predicted != NONE, predicted == sample.gold
-        table[name] = _accuracy(right[given]) | {
-            "balanced_accuracy": pd.Series(right[given])
-            .groupby(sample.strata[given])
-            .mean()
-            .mean(),
-            "hard": _accuracy(right[given & hard]),
-        }
+        table[name] = Model(
+            rows=given.sum(),
+            accuracy=right[given].mean(),
+            balanced_accuracy=pd.Series(right[given]).groupby(sample.strata[given]).mean().mean(),
+            hard=_accuracy(right[given & hard]),
+        )
     return table
 
 
 def associate(
-    sample: Sample,
-    models: Mapping[str, Predicted],
-    probes: Mapping[str, Scores],
-    control: Predicted,
-    standard: Standard,
-) -> dict[str, dict[str, dict[str, Any]]]:
+    sample: Sample, models: Mapping[str, Predicted], probed: Probed, standard: Standard
+) -> dict[str, dict[str, Association]]:
     """Ask, within each gold class, whether a model is right more often where a probe is.
 
     With two classes this is the AUC of the probe's score for the model's prediction. Questions are
     compared with those that have as many options.
     """
+    if not models:
+        return {}
     kinds = sample.layout.sizes if sample.layout else sample.gold
-    support = {name: margins(scores, sample.gold) for name, scores in probes.items()}
-    table: dict[str, dict[str, dict[str, Any]]] = {name: {} for name in models}
+    support = {name: margins(scores, sample.gold) for name, scores in probed.suspects.items()}
+    control_right = probed.control().argmax(axis=1) == sample.gold
+    table: dict[str, dict[str, Association]] = {name: {} for name in models}
     for name, predicted in models.items():
-        rows = np.flatnonzero(sample.held & (predicted != NONE))
+        rows, right = np.flatnonzero(sample.held & (predicted != NONE)), predicted == sample.gold
         tested = rows
         if sample.groups is not None:  # the AUC's test needs independent rows
             units = pd.DataFrame({"group": sample.groups[rows], "kind": kinds[rows]})
             tested = rows[~units.duplicated()]
-        right, control_right = predicted == sample.gold, control == sample.gold
         for probe, margin in support.items():
             result, blind = (
                 association(margin[tested], one[tested], kinds[tested])
                 for one in (right, control_right)
             )
-            table[name][probe] = {
-                "auc": result and result.effect,
-                "interval": result and result.interval,
-                "pvalue": result.pvalue if result else 1.0,
-                "flagged": False,
-                "control_auc": blind.effect if blind and probe not in READ_EVERY_WORD else None,
-                "helps": _accuracy(right[rows][margin[rows] > 0]),
-                "misleads": _accuracy(right[rows][margin[rows] < 0]),
-            }
-    cells = [cell for row in table.values() for cell in row.values()]
-    for cell in _corrected(cells):
-        significant = cell["pvalue"] < standard.alpha
-        cell["flagged"] = significant and abs(cell["auc"] - 0.5) >= standard.min_effect
+            table[name][probe] = Association(
+                auc=result.effect if result else None,
+                interval=result.interval if result else None,
+                pvalue=result.pvalue if result else 1,
+                flagged=False,
+                control_auc=blind.effect if blind and probe not in READ_EVERY_WORD else None,
+                helps=_accuracy(right[rows][margin[rows] > 0]),
+                misleads=_accuracy(right[rows][margin[rows] < 0]),
+            )
+    for cell in _corrected([cell for row in table.values() for cell in row.values()]):
+        cell.flagged = cell.auc is not None and standard.is_met(cell.pvalue, cell.auc - 0.5)
     return table
 
 
-def _accuracy(right: Mask) -> dict[str, Any]:
-    return {"rows": len(right), "accuracy": right.mean() if len(right) else None}
+def _accuracy(right: Mask) -> Accuracy:
+    return Accuracy(rows=len(right), accuracy=right.mean() if len(right) else None)
 
 
-def _corrected(tests: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _corrected(tests: list[Tested]) -> list[Tested]:
     if not tests:
         return tests
-    corrected = stats.adjust_pvalues([test["pvalue"] for test in tests])
+    corrected = stats.adjust_pvalues([test.pvalue for test in tests])
     for test, pvalue in zip(tests, corrected, strict=True):
-        test["pvalue"] = pvalue
+        test.pvalue = pvalue
     return tests
 
 
 def compare(
     sample: Sample, models: Mapping[str, Predicted], standard: Standard
-) -> list[dict[str, Any]]:
+) -> list[Comparison]:
     """Test each pair of models on the rows that both have predictions for."""
     tests = []
     for first, second in combinations(models, 2):
@@ -145,45 +143,61 @@ def compare(
         else:
             result = stats.permutation_test(a, b, clusters=clusters, seed=standard.seed)
         tests.append(
-            {"first": first, "second": second, "rows": result.n, "difference": result.effect}
-            | {"interval": result.interval, "pvalue": result.pvalue}
+            Comparison(
+                first=first,
+                second=second,
+                rows=result.n,
+                difference=result.effect,
+                interval=result.interval,
+                pvalue=result.pvalue,
+            )
         )
     return _corrected(tests)
 
 
 def by_group(
-    sample: Sample, models: Mapping[str, Predicted], columns: Sequence[str], standard: Standard
-) -> list[dict[str, Any]]:
+    sample: Sample, models: Mapping[str, Predicted], columns: Iterable[str], standard: Standard
+) -> list[Group]:
     """Give each model's accuracy in each group, with a test of that group against the rest."""
-    entries, tests = [], []
-    for name, predicted in models.items():
-        given = predicted != NONE
-        for column in columns:
-            values, clusters = _one_spelling(sample.rows[column][given]), sample.clusters(given)
-            if clusters is not None:  # one customer may write in several groups
-                clusters = clusters * len(values) + pd.factorize(values)[0]
-            found = performance_by_group(
-                (predicted == sample.gold)[given],
-                {column: values},
-                clusters=clusters,
-                seed=standard.seed,
-            )
-            gaps = [
-                {"gap": gap, "pvalue": pvalue}
-                for gap, pvalue in found.gaps[["gap", "pvalue"]].to_numpy()
-            ]
-            tests += gaps
-            for at, row in enumerate(found.table.to_dict("records")):
-                entry = {"model": name, "column": column, "group": row["group"], "rows": row["n"]}
-                entry |= {"accuracy": row["accuracy"], "interval": (row["low"], row["high"])}
-                # Two groups share one test, seen from either side.
-                entries.append((entry, gaps[at % len(gaps)], 1 if at < len(gaps) else -1))
-    _corrected(tests)
+    tables = [
+        _groups(sample, name, predicted, column, standard.seed)
+        for name, predicted in models.items()
+        for column in columns
+    ]
+    # Two groups share one test, seen from either side.
+    _corrected([group for table in tables for group in (table[:1] if len(table) == 2 else table)])
+    for first, second in (table for table in tables if len(table) == 2):
+        second.pvalue = first.pvalue
+    groups = [group for table in tables for group in table]
+    for group in groups:
+        group.flagged = standard.is_met(group.pvalue, group.gap)
+    return groups
+
+
+def _groups(
+    sample: Sample, model: str, predicted: Predicted, column: str, seed: int
+) -> list[Group]:
+    given = predicted != NONE
+    values, clusters = _one_spelling(sample.rows[column][given]), sample.clusters(given)
+    if clusters is not None:  # one customer may write in several groups
+        clusters = clusters * len(values) + pd.factorize(values)[0]
+    right = (predicted == sample.gold)[given]
+    found = performance_by_group(right, {column: values}, clusters=clusters, seed=seed)
+    tests = found.gaps[["gap", "pvalue"]].to_numpy().tolist()
+    tests += [(-gap, pvalue) for gap, pvalue in tests]  # for the second of two groups
     return [
-        entry
-        | {"gap": sign * test["gap"], "pvalue": test["pvalue"]}
-        | {"flagged": test["pvalue"] < standard.alpha and abs(test["gap"]) >= standard.min_effect}
-        for entry, test, sign in entries
+        Group(
+            model=model,
+            column=column,
+            group=row["group"],
+            rows=row["n"],
+            accuracy=row["accuracy"],
+            interval=(row["low"], row["high"]),
+            gap=gap,
+            pvalue=pvalue,
+            flagged=False,
+        )
+        for row, (gap, pvalue) in zip(found.table.to_dict("records"), tests, strict=False)
     ]
 
 

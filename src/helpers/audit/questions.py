@@ -1,5 +1,6 @@
 """A sample of questions. Its classes are the options' places, and its cues read the options."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,15 +10,13 @@ import pandas as pd
 from scipy import sparse
 
 from helpers import stats
-from helpers.audit.probes import Column
-from helpers.audit.sample import Picks, Sample
+from helpers.audit.column import Column
+from helpers.audit.sample import EDGES, SPLIT, Picks, Sample, labelled
 from helpers.bias.choices import Layout, Position, choice_test, picks
-from helpers.bias.cues import Cue, Phrases, Scores
+from helpers.bias.cues import Cue, Scores
 from helpers.data.files.choices import FIRST
 from helpers.models.choosing import SIDES
 from helpers.text.tokens import Mask, Numbers, Tokens
-
-_INHERITED = ("from_test", "copies", "groups", "training", "testing", "counted", "fitted", "held")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,9 +33,9 @@ class Questions(Sample):
         """Add a table of options, with a column for each place, to the sample of its rows."""
         cells = table.to_numpy()
         layout = Layout(cells != "")
-        options = pd.Series(cells[layout.filled], table.index[layout.question], "str").to_frame(
-            "text"
-        )
+        saved = [one for row in sample.rows[EDGES] for one in row.split("|")]
+        columns = {"text": cells[layout.filled], EDGES: saved}
+        options = pd.DataFrame(columns, table.index[layout.question], dtype="str")
         tokens = Tokens.of(options["text"].array, sample.tokens.stop_words)
         fields: dict[str, Any] = vars(sample) | {"layout": layout, "placed": answers != FIRST}
         return cls(**fields, options=options, option_tokens=tokens)
@@ -45,15 +44,16 @@ class Questions(Sample):
     def parts(self) -> Sample:
         question = self.layout.question
         return Sample(
-            **{name: getattr(self, name)[question] for name in (*_INHERITED, "folds")},
+            **{name: getattr(self, name)[question] for name in (*SPLIT, "folds")},
             rows=self.options,
+            text_column=self.text_column,
             tokens=self.option_tokens,
             contexts=pd.DataFrame(),
             context=None,
             classes=SIDES,
             gold=(self.layout.place == self.gold[question]).astype(int),
             luck=1 / self.layout.sizes[question],
-            duplicates={},
+            duplicates=self.duplicates,
             warnings=[],
         )
 
@@ -65,9 +65,27 @@ class Questions(Sample):
     def chances(self) -> Scores:
         return 1 / self.layout.sizes[self.held]
 
-    def without(self, phrases: Phrases) -> Self:
-        left = self.parts.without(phrases)
-        return replace(super().without(phrases), options=left.rows, option_tokens=left.tokens)
+    def quote(self, at: int, phrase: str | None = None) -> str:
+        """Quote a question whole."""
+        places = np.flatnonzero(self.layout.filled[at])
+        names = [self.classes[place] + " (right)" * int(place == self.gold[at]) for place in places]
+        options = zip(names, self.parts.texts[self.layout.question == at], strict=True)
+        return labelled(
+            [*([] if self.contexts.empty else self.contexts.iloc[at].items()), *options]
+        )
+
+    def take(self, chosen: Mask) -> Self:
+        own, layout = chosen[self.layout.question], Layout(self.layout.filled[chosen])
+        options, tokens = self.options[own], self.option_tokens.take(own)
+        return replace(super().take(chosen), layout=layout, options=options, option_tokens=tokens)
+
+    def without(self, cue: Cue) -> Self:
+        left = self.parts.without(cue)
+        return replace(super().without(cue), options=left.rows, option_tokens=left.tokens)
+
+    def edited(self, edit: Callable[[Iterable[str]], list[str]]) -> Self:
+        left = self.parts.edited(edit)
+        return replace(self, options=left.rows, option_tokens=left.tokens)
 
     def weigh(self, cue: Cue, features: sparse.csr_array, fitted: Mask) -> Scores:
         if isinstance(cue, Column | Position) and not self.placed:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -11,6 +11,7 @@ from typing import Self
 from helpers.bias.cues import Phrases, own_marks
 from helpers.data.files.report import listing
 from helpers.errors import InputError
+from helpers.text.stopwords import is_negation, load_stop_words
 from helpers.text.words import UNSPACED, lower, tokenise, word_characters
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -41,8 +42,13 @@ class Removal:
             raise InputError(f"{listing([pattern])} is no regular expression: {error}.") from None
 
     @classmethod
+    def literal(cls, phrase: str) -> Self:
+        """Match a phrase as it is typed, whatever its capitals and spacing."""
+        return cls(phrase, re.compile(_literal(phrase), re.IGNORECASE), is_phrase=True)
+
+    @classmethod
     def of_phrase(cls, phrase: str, texts: Iterable[str]) -> Self:
-        """Match a phrase as it is typed, whatever its capitals and spacing.
+        """Match a phrase as `literal` does, and refuse one that none of some texts hold.
 
         A report lists a phrase by its words alone. So if no text has just those, it matches the
         ways in which the texts do spell them.
@@ -53,9 +59,9 @@ class Removal:
         """
         if not phrase.strip():
             raise InputError("--remove needs a phrase. For white space, use --remove-pattern.")
-        texts, pattern = list(texts), re.compile(_literal(phrase), re.IGNORECASE)
-        if any(map(pattern.search, texts)):
-            return cls(phrase, pattern, is_phrase=True)
+        texts, literal = list(texts), cls.literal(phrase)
+        if any(map(literal.pattern.search, texts)):
+            return literal
         only_words = "".join(tokenise(phrase)) == "".join(lower(phrase).split())
         if only_words and (found := {inner for inner, _ in _occurrences(phrase, texts)}):
             either = "|".join(map(_literal, sorted(found)))
@@ -155,6 +161,18 @@ def _occurrences(words: str, texts: Iterable[str]) -> Iterable[tuple[str, str]]:
             spelt = text[start:end], text[first:last]
             inner, outer = (" ".join(lower(one).split()) for one in spelt)
             yield inner, outer
+
+
+def may_be_removed(phrase: str, stop_words: Collection[str]) -> bool:
+    """Say whether to advise deleting a phrase: not if that would change what sentences say.
+
+    >>> [may_be_removed(one, ()) for one in ("of the", "not clean", "do not reply to this")]
+    [False, False, True]
+    """
+    words = tokenise(phrase)
+    negates = any(is_negation(word) or word in ("never", "cannot") for word in words)
+    is_grammar = set(words) <= {*stop_words, *load_stop_words("english")}
+    return not is_grammar and not (negates and len(words) < 4)
 
 
 def spellings(words: str, texts: Iterable[str]) -> list[str]:

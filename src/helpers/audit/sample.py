@@ -1,6 +1,6 @@
 """The rows of an audit, split into fitted and held-out, and how guesses for them are scored."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,12 +10,18 @@ from scipy import sparse
 from tqdm import tqdm
 
 from helpers import stats
+from helpers.audit.findings import Duplicates
 from helpers.bias.choices import Layout
 from helpers.bias.cues import Cue, Phrases, Scores
 from helpers.text.tokens import Mask, Numbers, Tokens
 
 FOLDS = 3
 EXAMPLES = 3
+# Probes and phrases share the significance level equally, so that together they keep to it.
+FAMILIES = 2
+EDGES = "\0edges"  # a column of the white space that each text was saved with, such as "{}\n"
+SPLIT = ("from_test", "copies", "groups", "training", "testing", "counted", "fitted", "held")
+_AROUND, _LONGEST = 50, 2_000  # characters on each side of a phrase, and in one part of a row
 
 Picks = Any  # a row for each held-out row, with each class's share of its guess
 
@@ -28,12 +34,17 @@ class Standard:
     min_effect: float
     seed: int
 
+    def is_met(self, pvalue: float, effect: float) -> bool:
+        """Say whether an effect is significant, and large enough in either direction."""
+        return bool(pvalue < self.alpha and abs(effect) >= self.min_effect)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sample:
     """Every row, under its own number, in a seeded order that does not depend on the source's."""
 
     rows: pd.DataFrame
+    text_column: str
     tokens: Tokens
     contexts: pd.DataFrame  # it has no columns for single texts
     context: Tokens | None  # of those columns, joined
@@ -48,7 +59,7 @@ class Sample:
     fitted: Mask  # ... on the training side ...
     held: Mask  # ... and on the testing side
     folds: Numbers  # of the fitted rows and their copies; -1 for the rest
-    duplicates: dict[str, Any]
+    duplicates: Duplicates
     warnings: list[str]
     layout: Layout | None = None  # if the rows are questions
     luck: Scores | None = None  # if they are options: one over the size of each one's question
@@ -57,6 +68,21 @@ class Sample:
     def texts(self) -> Any:
         """The column of texts."""
         return self.rows["text"].array
+
+    def saved(self, chosen: Mask | slice = slice(None)) -> Iterator[str]:
+        """Go through the texts as they were saved, with any white space at either end."""
+        return map(str.format, self.rows[EDGES].array[chosen], self.texts[chosen])
+
+    def quote(self, at: int, phrase: str | None = None) -> str:
+        """Quote a pair whole. Of a single text, quote what lies around a phrase, or its opening."""
+        if self.contexts.empty:
+            return _excerpt(self.texts[at], phrase)
+        return labelled([*self.contexts.iloc[at].items(), (self.text_column, self.texts[at])])
+
+    @property
+    def searched(self) -> Mask:
+        """One row for each group of copies in the data, and none of a test file."""
+        return self.counted & ~self.from_test
 
     @property
     def parts(self) -> "Sample":
@@ -88,12 +114,27 @@ class Sample:
         share = max(most / (self.strata.max() + 1), 50)
         return chosen & ((chosen.sum() <= most) | (place <= share))
 
-    def without(self, phrases: Phrases) -> Self:
-        """Take some phrases out of the texts and their contexts, and keep the split."""
-        tokens = self.tokens.without(phrases.places(self.tokens))
-        context = self.context and self.context.without(phrases.places(self.context))
-        rows = self.rows.assign(text=phrases.remove(self.texts))
-        return replace(self, rows=rows, tokens=tokens, context=context)
+    def take(self, chosen: Mask) -> Self:
+        """Keep some of the rows."""
+        found = {name: getattr(self, name) for name in (*SPLIT, "folds", "gold", "rows")}
+        kept = {name: values[chosen] for name, values in found.items() if values is not None}
+        if self.context:
+            kept |= {"contexts": self.contexts[chosen], "context": self.context.take(chosen)}
+        return replace(self, **kept, tokens=self.tokens.take(chosen))
+
+    def without(self, cue: Cue) -> Self:
+        """Hide the words that a cue reads, in the contexts too. Phrases go from the texts."""
+        tokens = self.tokens.without(cue.places(self.tokens))
+        context = self.context and self.context.without(cue.places(self.context))
+        texts = cue.remove(self.texts) if isinstance(cue, Phrases) else self.texts
+        return replace(self, rows=self.rows.assign(text=texts), tokens=tokens, context=context)
+
+    def edited(self, edit: Callable[[Iterable[str]], list[str]]) -> Self:
+        """Edit the texts as they were saved, and keep the split."""
+        texts = edit(self.saved())
+        columns = {"text": list(map(str.strip, texts)), EDGES: list(map(edges, texts))}
+        tokens = Tokens.of(texts, self.tokens.stop_words)
+        return replace(self, rows=self.rows.assign(**columns), tokens=tokens)
 
     def weigh(self, cue: Cue, features: sparse.csr_array, fitted: Mask) -> Scores:
         """Fit a cue's features of the `parts` on some rows, and score every row's classes."""
@@ -122,6 +163,32 @@ class Sample:
         return stats.balanced_accuracy_test(
             gold, picks.argmax(axis=1), clusters=clusters, alternative=side, **sampling
         )
+
+
+def edges(text: str) -> str:
+    r"""Keep only the white space at the ends of a text.
+
+    >>> edges(" Late\n")
+    ' {}\n'
+    """
+    start = len(text) - len(text.lstrip())
+    return text[:start] + "{}" + text[max(start, len(text.rstrip())) :]
+
+
+def labelled(parts: Iterable[tuple[str, str]]) -> str:
+    """Write the parts of a row on one line, each after its name."""
+    cut = ((name, text[:_LONGEST] + "…" * (len(text) > _LONGEST)) for name, text in parts if text)
+    return " | ".join(f"{name}: {' '.join(text.split())}" for name, text in cut)
+
+
+def _excerpt(text: str, phrase: str | None) -> str:
+    _, start, end = next(Phrases([phrase] if phrase else []).spans(text), ("", 0, 2 * _AROUND))
+    before, after = text[:start], text[end:]
+    if len(before) > _AROUND:
+        before = "…" + before[-_AROUND:].split(" ", 1)[-1]
+    if len(after) > _AROUND:
+        after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
+    return " ".join(f"{before}{text[start:end][:300]}{after}".split())
 
 
 def progress(items: Iterable[Any] | None, doing: str, **options: Any) -> Any:

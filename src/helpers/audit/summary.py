@@ -1,345 +1,353 @@
-"""An audit in plain words, for the terminal and for the top of the report."""
+"""An audit in plain words. The terminal and the top of the page show these same blocks."""
 
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+import shlex
+from collections.abc import Iterator
 
+from helpers.audit import model_summary
+from helpers.audit.findings import Change, Findings, Gain, Marker
+from helpers.audit.steps import flagged
+from helpers.audit.wording import (
+    called,
+    count,
+    joined,
+    measure,
+    points,
+    spread,
+    subject,
+    subjects,
+    verdict,
+)
 from helpers.data.files.report import listing, row_listing
+from helpers.report import Block, Bullets, Paragraph, Quote, Table
 from helpers.stats import format_pvalue
 
-Report = Mapping[str, Any]  # one that an earlier release stored lacks the newer keys
-
-VERDICTS = {
-    "shortcut": "shortcut",
-    "small": "real but small",
-    "unclear": "too few rows to tell",
-    "none": "nothing found",
-    "blind": "blind",
-    "inverted": "inverted",
-}
-_WIDTH = 100
+LISTED_MARKERS = 10
+_STOP_WORDS = (
+    "Do not delete them: some carry meaning, and your model will meet them anyway. Test the model "
+    "on them, with --model or predict=. If an edit to them moves it, change how it is trained, as "
+    "in the book's chapter on mitigation, and judge it on texts from another source."
+)
 
 
-def of_questions(report: Report) -> bool:
-    """Say whether the rows are multiple-choice questions."""
-    return "option_columns" in report["data"]
+def summarise(findings: Findings, lead: str = "") -> list[Block]:
+    """Answer each question that the audit asks, and give any warnings and notes."""
+    opening = Paragraph(_overview(findings), lead)
+    return [opening, *_answers(findings), *model_summary.answers(findings), *remarks(findings)]
 
 
-def measure(report: Report) -> str:
-    """Name what the probes are scored by."""
-    return "accuracy" if of_questions(report) else "balanced accuracy"
-
-
-def verdicts(report: Report) -> Iterator[tuple[str, str]]:
-    """Answer each question that the audit asks. The answers hold the user's text, unescaped."""
-    leaked = sum(report["duplicates"].get(f"test_{kind}overlap", 0) for kind in ("", "near_"))
-    gains = [one["gain"] for one in report["probes"].values() if one["flagged"]]
-    if leaked and leaked / report["test"]["rows"] > max(gains, default=0):
-        yield (
+def _answers(findings: Findings) -> Iterator[Block]:
+    if findings.test and findings.leak > max(
+        (p.gain for p in findings.flagged.values()), default=0
+    ):
+        yield Paragraph(
+            f"Yes: {findings.duplicates.leaked:,} of the {findings.test.rows:,} test rows have a "
+            "copy or a near-copy there, so a model can score on them from memory.",
             "Does the test data leak into the training data?",
-            f"Yes: {leaked:,} of the {report['test']['rows']:,} test rows have a copy or a "
-            "near-copy there, so a model can score on them from memory.",
         )
-    yield "Does a shortcut exist in the data?", " ".join(_existence(report))
-    yield (
-        f"Does any phrase give {'the answer' if of_questions(report) else 'a class'} away?",
-        _phrases(report),
-    )
-    yield "Are texts repeated?", _copies(report)
-    if "hard" in report and (gains or report["models"]):
-        yield "Which rows are hard?", " ".join(_hard(report))
-    if report["models"]:
-        yield "Are the predictions associated with a probe?", " ".join(_association(report))
-    if report["use"] and (pushes := report["use"].get("cues", {})).keys() - {"stopwords"}:
-        yield "Does the model use what was flagged?", " ".join(_pushes(report, pushes))
-    if report["use"]:
-        yield "Does the model use the stop words?", _use(report)
-        yield from _asked_again(report)
-    if report["comparisons"]:
-        yield "Is one model better?", " ".join(_comparisons(report))
-    if report["by_group"]:
-        yield "Is every group served equally well?", _groups(report)
+    yield from _existence(findings)
+    yield _table(findings)
+    yield from changes(findings)
+    yield from _markers(findings)
+    yield from about_stop_words(findings)
+    if findings.words:
+        away = "the answer" if findings.of_questions else "a class"
+        yield Paragraph(_phrases(findings), f"Which phrases say most about {away}?")
+    yield Paragraph(_copies(findings), "Are texts repeated?")
+    yield from _hard(findings)
 
 
-def reading(report: Report) -> Iterator[str]:
-    """Say what was read, guessed and dropped."""
-    yield from report["notes"]
-    for source, prefix in ((report["data"], ""), (report["test"], "Test data: ")):
-        for reason, rows in (source["dropped"] if source else {}).items():
-            yield f"{prefix}Dropped {_count(len(rows), 'row')}, {reason}: {row_listing(rows)}."
-
-
-def remarks(report: Report) -> list[str]:
-    """List the warnings and the notes, for a terminal."""
-    lines = [*(f"Warning: {text}" for text in report["warnings"]), *reading(report)]
-    return list(map(printable, lines))
-
-
-def overview(report: Report) -> str:
-    """Give the size of the data and of its split."""
-    if of_questions(report):
-        return (
-            f"{report['rows']:,} questions with up to {len(report['classes'])} options. The probes "
-            f"were fitted on {report['fitted_rows']:,} and scored on {report['held_out_rows']:,} "
-            f"others. Options that tie share the credit, and chance is {report['chance']:.1%}."
-        ) + " The first option was taken to be right." * (report["data"]["answers"] == "first")
-    return (
-        f"{report['rows']:,} rows in {len(report['classes'])} classes. The probes were fitted on "
-        f"{report['fitted_rows']:,} distinct texts and scored on {report['held_out_rows']:,} "
-        f"others. The majority baseline is {report['majority_accuracy']:.1%} accurate; for "
-        f"balanced accuracy, chance is {report['chance']:.1%}."
-    )
-
-
-def summarise(report: Report) -> str:
-    """Write the verdicts, a table of the probes, and any warnings and notes."""
-    name = report["data"]["name"]
-    blocks = [
-        [f"Audit of {name}: {overview(report)}" if name else overview(report)],
-        *([f"{question} {answer}"] for question, answer in verdicts(report)),
-    ]
-    paragraphs = [wrapped(block) for block in blocks]
-    after = next(at for at, block in enumerate(blocks) if block[0].startswith("Does a shortcut"))
-    paragraphs.insert(after + 1, "\n".join(_table(report)))
-    return "\n\n".join([*paragraphs, wrapped(remarks(report))]).rstrip()
-
-
-def wrapped(lines: Iterable[str]) -> str:
-    """Fit lines to a terminal."""
-    options: dict[str, Any] = {"break_on_hyphens": False, "break_long_words": False}
-    return "\n".join(textwrap.fill(printable(line), _WIDTH, **options) for line in lines)
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which a terminal would obey."""
-    return "".join(one if one.isprintable() else repr(one)[1:-1] for one in text)
-
-
-def _table(report: Report) -> Iterator[str]:
-    rows = [("probe", "accuracy", "balanced (95% interval)", "of gain", "corrected", "verdict")]
-    for name, one in [*report["probes"].items(), ("(all words)", report["yardstick"])]:
-        (low, high), share = one["interval"], one.get("share_of_gain")
-        rows.append(
-            (
-                name,
-                f"{one['accuracy']:.1%}",
-                f"{one['balanced_accuracy']:.1%} ({100 * low:.1f} to {100 * high:.1f})",
-                "-" if share is None else f"{share:z.0%}",
-                format_pvalue(one["pvalue"]),
-                VERDICTS.get(one.get("verdict"), "the yardstick"),
+def remarks(findings: Findings) -> Iterator[Block]:
+    """Give the warnings, and say what was read, guessed and dropped."""
+    yield from (Quote(warning, "Warning") for warning in findings.warnings)
+    notes = list(findings.notes)
+    for data, prefix in ((findings.data, ""), (findings.test, "Test data: ")):
+        for reason, rows in (data.dropped if data else {}).items():
+            notes.append(
+                f"{prefix}Dropped {count(len(rows), 'row')}, {reason}: {row_listing(rows)}."
             )
-        )
-    if of_questions(report):  # there is only one kind of accuracy
-        rows[0] = ("probe", "", "accuracy (95% interval)", *rows[0][3:])
-        return _aligned([(row[0], *row[2:]) for row in rows])
-    return _aligned(rows)
+    if notes:
+        yield Bullets(notes)
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    cells = [[printable(cell)[:30] for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield ("  " + "  ".join(map(str.ljust, row, widths))).rstrip()
-
-
-def compare(reports: Mapping[str, Report], notes: Iterable[str]) -> str:
-    """Write the audits from before and after cleaning, then their probes side by side."""
-    rows = [(measure(reports["before"]), *reports)]
-    for name in reports["before"]["probes"]:
-        found = (report["probes"][name] for report in reports.values())
-        rows.append(
-            (name, *(f"{p['balanced_accuracy']:.1%} {VERDICTS[p['verdict']]}" for p in found))
-        )
-    rows.append(
-        ("(all words)", *(f"{r['yardstick']['balanced_accuracy']:.1%}" for r in reports.values()))
+def _overview(findings: Findings) -> str:
+    fitted, held, classes = findings.fitted_rows, findings.held_out_rows, len(findings.classes)
+    if findings.of_questions:
+        return (
+            f"{findings.rows:,} questions with up to {classes} options. The probes were fitted on "
+            f"{fitted:,} and scored on {held:,} others. Options that tie share the credit, and "
+            f"chance is {findings.chance:.1%}."
+        ) + " The first option was taken to be right." * (findings.data.answers == "first")
+    return (
+        f"{findings.rows:,} rows in {classes} classes. The probes were fitted on {fitted:,} "
+        f"distinct texts and scored on {held:,} others. The majority baseline is "
+        f"{findings.majority_accuracy:.1%} accurate; for balanced accuracy, chance is "
+        f"{findings.chance:.1%}."
     )
-    parts = [f"== {name.title()} ==\n\n{summarise(reports[name])}" for name in ("before", "after")]
-    return "\n\n".join([*parts, "== What changed ==", "\n".join(_aligned(rows)), wrapped(notes)])
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def leaders(findings: Findings) -> list[str]:
+    """Name one probe for each finding, the strongest first.
+
+    Markers are sure and can be removed, so they yield only to a probe that settles most rows.
+    """
+
+    def is_urgent(name: str) -> bool:
+        probe = findings.probes[name]
+        return bool(probe.items) or probe.gain > (1 - findings.chance) / 2
+
+    own = [name for name, probe in findings.flagged.items() if not probe.same_as]
+    return sorted(own, key=lambda name: not is_urgent(name))
 
 
-def _called(report: Report, name: str) -> str:
-    text = report["probes"][name].get("text")
-    return f"the phrase {listing([text])}" if text else listing([name])
-
-
-def _existence(report: Report) -> Iterator[str]:
-    probes, least = report["probes"], f"{100 * report['settings']['min_effect']:g}"
-    having = {v: [name for name in probes if probes[name]["verdict"] == v] for v in VERDICTS}
-    if leaders := [name for name in having["shortcut"] if not probes[name].get("same_as")]:
-        top = probes[leaders[0]]
-        share = top["share_of_gain"]
-        named = ", ".join(_called(report, name) for name in leaders)
-        yield (
-            f"Yes: the labels can be guessed from {named}. "
-            f"{'The strongest' if len(leaders) > 1 else 'It'} beats chance by "
-            f"{100 * top['gain']:.1f} points of {measure(report)}"
-            + ("." if share is None else f", which is {share:.0%} of what all the words gain.")
-        )
-        for leader in leaders:
-            if echoes := [name for name in probes if probes[name].get("same_as") == leader]:
-                verb = "sees" if len(echoes) == 1 else "see"
-                yield f"{listing(echoes)} {verb} the same thing as {_called(report, leader)}."
-    elif having["unclear"]:
-        yield (
-            f"None was found, but there are too few rows to tell for {listing(having['unclear'])}: "
-            f"a gain of {least} points over chance, or more, could have been missed."
-        )
+def _existence(findings: Findings) -> Iterator[Block]:
+    question = "Does a shortcut exist in the data?"
+    if found := [_finding(findings, name) for name in leaders(findings)]:
+        guessed = "answer" if findings.of_questions else "label"
+        yield Paragraph(f"Yes: the {guessed} can be guessed from {found[0]}", question)
+        if found[1:]:
+            yield Bullets([f"Also from {one}" for one in found[1:]])
     else:
-        yield "None was found: no probe is both significant and large enough."
-    if having["inverted"]:
+        yield Paragraph(_no_flag(findings), question)
+    if rest := " ".join(_other_verdicts(findings)):
+        yield Paragraph(rest)
+
+
+def _finding(findings: Findings, name: str) -> str:
+    probe, chance = findings.probes[name], findings.chance
+    form = ".0%" if probe.gain >= 0.02 else ".1%"
+    text = (
+        f"{subject(findings, name)}: {probe.balanced_accuracy:{form}} against {chance:{form}} by "
+        f"chance, a gain of {points(probe.gain)} points."
+    )
+    if probe.items:
+        text += f" {'The first' if probe.items[1:] else 'It'} is {spread(probe.items[0])}."
+    if probe.rests_on:
+        signs = "; ".join(f"{sign.text}, {spread(sign)}" for sign in probe.rests_on)
+        text += f" This rests most on {signs}."
+    echoes = [other for other, one in findings.probes.items() if one.same_as == name]
+    if probe.items:  # the best phrase is then one of the markers, and needs no second mention
+        echoes = [other for other in echoes if not findings.probes[other].text]
+    if echoes:
+        who = "Other probes see" if echoes[1:] else "Another probe sees"
+        text += (
+            f" {who} the same thing, and most of the gain goes when this is removed: "
+            f"{subjects(findings, echoes)}."
+        )
+    return text
+
+
+def _no_flag(findings: Findings) -> str:
+    unclear = [name for name, probe in findings.probes.items() if probe.verdict == "unclear"]
+    if markers := [name for name, probe in findings.probes.items() if probe.items]:
+        return (
+            f"Perhaps. The fitted rows point to {subjects(findings, markers)}, but on the held-out "
+            "rows the gain is not both significant and large enough."
+        )
+    if unclear:
+        return (
+            "None was found, but there are too few rows to tell for "
+            f"{subjects(findings, unclear)}: a gain of {100 * findings.settings.min_effect:g} "
+            "points over chance, or more, could have been missed."
+        )
+    return "None was found: no probe is both significant and large enough."
+
+
+def _other_verdicts(findings: Findings) -> Iterator[str]:
+    ranked = list(findings.flagged)
+    if ranked and leaders(findings) != ranked[:1]:
+        strongest = findings.probes[ranked[0]]
         yield (
-            f"Clearly below chance: {listing(having['inverted'])}. What marks a class in the "
+            f"The strongest is {subject(findings, ranked[0])}, by {points(strongest.gain)} points "
+            f"of {measure(findings)}."
+        )
+    if inverted := [name for name, one in findings.probes.items() if one.verdict == "inverted"]:
+        yield (
+            f"Clearly below chance: {subjects(findings, inverted)}. What marks a class in the "
             "fitted rows marks another in the held-out ones, and would mislead a model."
         )
-    if having["blind"]:
-        yield f"Blind, with nothing to see in these rows: {listing(having['blind'])}."
+    if blind := [name for name, one in findings.probes.items() if one.verdict == "blind"]:
+        yield f"Blind, with nothing to see in these rows: {subjects(findings, blind)}."
 
 
-def _hard(report: Report) -> Iterator[str]:
-    hard, held = report["hard"], report["held_out_rows"]
-    easiest, hardest = ([one["row"] for one in hard[end]] for end in ("easiest", "hardest"))
-    yield f"The probes together fail on {hard['rows']:,} of the {held:,} held-out rows."
-    if 0 < hard["rows"] < held:
-        yield f"The hardest are {row_listing(hardest)}, and the easiest {row_listing(easiest)}."
-    for name, model in report["models"].items():
-        if model["hard"]["rows"]:
-            yield (
-                f"{listing([name])} is {model['hard']['accuracy']:.1%} accurate on hard rows, "
-                f"against {model['accuracy']:.1%} on all."
-            )
+def _table(findings: Findings) -> Table:
+    def row(name: str, one: Gain, share: float | None, judged: str) -> dict[str, str]:
+        score = f"{one.balanced_accuracy:.1%} ({' to '.join(map(points, one.interval))})"
+        scores = {"accuracy": f"{one.accuracy:.1%}", "balanced (95% interval)": score}
+        return {
+            "probe": name,
+            **({"accuracy (95% interval)": score} if findings.of_questions else scores),
+            "of gain": "-" if share is None else f"{share:z.0%}",
+            "corrected": format_pvalue(one.pvalue),
+            "verdict": judged,
+        }
+
+    rows = [
+        row(name, probe, probe.share_of_gain, verdict(findings, probe))
+        for name, probe in findings.probes.items()
+    ]
+    whole = row("(all words)", findings.yardstick, None, "the yardstick")
+    caption = "“Of gain” is a probe's lead over chance, as a share of the yardstick's."
+    return Table.of([*rows, whole], caption)
 
 
-def _pushes(report: Report, pushes: Report) -> Iterator[str]:
-    for name, push in pushes.items():
-        yield (
-            f"{'Yes for' if push['flagged'] else 'No clear sign for'} {_called(report, name)}: "
-            f"editing it moves the probability of {listing([push['label']])} by "
-            f"{100 * push['effect']:+z.1f} points ({format_pvalue(push['pvalue'])})."
-        )
-
-
-def _phrases(report: Report) -> str:
-    if not report["words"]:
-        return "None was found."
-    found = "; ".join(
-        f"{word['text']!r} is in {word['share_in_class']:.0%} of {listing([word['label']])} and "
-        f"{word['share_elsewhere']:.0%} of the rest"
-        if word.get("productivity") is None
-        else f"{word['text']!r} is in just one option of {word['coverage']:.0%} of the questions, "
-        f"and that option is right in {word['productivity']:.0%} of those"
-        for word in report["words"][:3]
+def _markers(findings: Findings) -> Iterator[Block]:
+    if not (markers := findings.markers):
+        return
+    yield Paragraph(
+        "Only you can tell. A marker nearly decides a class, and no count can tell a trace of how "
+        "the data was gathered from a keyword of the task. Remove the first kind with clean, and "
+        "accept the second with --allow.",
+        "Do the markers belong to the task?",
     )
-    return f"These say most: {found}. Whether they belong to the task is for you to judge."
+    more = f"The first {LISTED_MARKERS} of {len(markers)}. The page and the JSON list them all."
+    yield marker_table(markers[:LISTED_MARKERS], more if markers[LISTED_MARKERS:] else "")
 
 
-def _copies(report: Report) -> str:
-    found, parts = report["duplicates"], []
-    for key, noun, what, rows in (
-        ("extra_copies", "row", "repeating an earlier text", found["copy_examples"]),
-        ("conflicting_texts", "text", "with conflicting labels", found["conflict_examples"]),
+def marker_table(markers: list[Marker], caption: str) -> Table:
+    """List markers, each with the option of `clean` that removes it."""
+
+    def option(marker: Marker) -> str:
+        given = {"--remove": marker.remove, "--remove-pattern": marker.remove_pattern}
+        words = [word for flag in given for value in given[flag] for word in flagged(flag, value)]
+        return shlex.join(words) or "none: it carries meaning"
+
+    rows = [
+        {
+            "marker": called(marker),
+            "class": marker.label,
+            "in it": f"{marker.share_in_class:.0%}",
+            "elsewhere": f"{marker.share_elsewhere:.1%}",
+            "to clean": option(marker),
+        }
+        for marker in markers
+    ]
+    return Table.of(rows, caption)
+
+
+def about_stop_words(findings: Findings) -> Iterator[Block]:
+    """Say what can be done if the stop words are a finding, since `clean` is no cure for them."""
+    if "stopwords" in leaders(findings) and not findings.use:
+        yield Paragraph(_STOP_WORDS, "What can be done about the stop words?")
+
+
+def changes(findings: Findings) -> Iterator[Block]:
+    """Say what has changed since any baseline."""
+    question = "What has changed since the baseline?"
+    if moved := [one for one in findings.changes or () if one.trend != "same"]:
+        yield Paragraph("", question)
+        yield Bullets([_change(one) for one in moved])
+    elif findings.changes is not None:
+        yield Paragraph("Nothing is new, gone, or clearly better or worse.", question)
+
+
+def _change(change: Change) -> str:
+    opening = f"{change.trend.capitalize()}: "
+    if change.probe is None:
+        shares = f"from {points(change.before)}% to {points(change.after)}%"
+        return f"{opening}test rows with a copy in the training data, {shares}."
+    if change.new_markers:
+        opening += f"{joined(map(repr, change.new_markers), most=5)}, for "
+    before = "" if change.before is None else f", and gained {points(change.before)}"
+    if change.after is None:
+        return f"{opening}the probe {change.probe}, which was not run this time."
+    return f"{opening}the probe {change.probe}, which gains {points(change.after)} points{before}."
+
+
+def _phrases(findings: Findings) -> str:
+    found = "; ".join(
+        f"{word.text!r} is {spread(word)}"
+        if word.productivity is None
+        else f"{word.text!r} is in just one option of {word.coverage:.0%} of the questions, and "
+        f"that option is right in {word.productivity:.0%} of those"
+        for word in findings.words[:3]
+    )
+    return f"{found}." + " They may well belong to the task." * (not findings.markers)
+
+
+def _copies(findings: Findings) -> str:
+    found, parts = findings.duplicates, []
+    for number, noun, what, rows in (
+        (found.extra_copies, "row", "repeating an earlier text", found.copy_examples),
+        (found.conflicting_texts, "text", "with conflicting labels", found.conflict_examples),
+        (found.near_copies, "row", "holding a near-copy of another text", found.near_copy_examples),
+        (found.test_extra_copies, "test row", "repeating another", []),
+        (found.test_overlap, "test row", "also in the training data", [found.overlap_examples]),
         (
-            "near_copies",
-            "row",
-            "holding a near-copy of another text",
-            found.get("near_copy_examples"),
-        ),
-        ("test_extra_copies", "test row", "repeating another", []),
-        ("test_overlap", "test row", "also in the training data", [found["overlap_examples"]]),
-        (
-            "test_near_overlap",
+            found.test_near_overlap,
             "test row",
             "with a near-copy in the training data",
-            [found.get("near_overlap_examples")],
+            [found.near_overlap_examples],
         ),
     ):
-        if found.get(key):
+        if number:
             example = f" (see {row_listing(rows[0])})" if rows else ""
-            parts.append(f"{_count(found[key], noun)} {what}{example}")
+            parts.append(f"{count(number, noun)} {what}{example}")
     return f"Yes: {'; '.join(parts)}. Copies count once here." if parts else "No."
 
 
-def _association(report: Report) -> Iterator[str]:
-    for model, probes in report["association"].items():
-        opening = f"{listing([model])} ({report['models'][model]['accuracy']:.1%} accurate)"
-        if flagged := [name for name in probes if probes[name]["flagged"]]:
-            flagged.sort(
-                key=lambda n: (
-                    bool(report["probes"][n].get("same_as")),
-                    -abs(probes[n]["auc"] - 0.5),
-                )
-            )
-            name = flagged[0]
-            control = probes[name]["control_auc"]
-            yield (
-                f"{opening} is associated with {listing(flagged)}. Within gold classes, the AUC "
-                f"for {_called(report, name)} is {probes[name]['auc']:.2f}"
-                + (
-                    "."
-                    if control is None
-                    else f", against {control:.2f} for a control blind to it."
-                )
-            )
-        elif all(probe["auc"] is None for probe in probes.values()):
-            yield f"{opening} cannot be tested: no held-out class has right and wrong predictions."
-        else:
-            yield f"{opening} shows no clear association."
-    yield "Association is not reliance: predictions alone cannot show why a model chose them."
-
-
-def _use(report: Report) -> str:
-    use = report["use"]
-    push, ssw = use["push"] or use.get("cues", {}).get("stopwords"), use["ssw"]
-    alone = f"On shuffled stop words its {measure(report)} is {ssw['balanced_accuracy']:.1%}."
-    if push is None:
-        return f"The push, which would tell, was not measured. {alone}"
-    label = push.get("label", list(report["classes"])[-1])
-    return (
-        f"{'Yes, it uses them' if push['flagged'] else 'There is no clear sign of it'}: redrawing "
-        f"them moves its probability of {listing([label])} by "
-        f"{100 * push['effect']:+z.1f} points ({format_pvalue(push['pvalue'])}). {alone}"
+def _hard(findings: Findings) -> Iterator[Block]:
+    hard, held = findings.hard, findings.held_out_rows
+    if not hard or not (findings.flagged or findings.models):
+        return
+    said = [f"The probes together fail on {hard.rows:,} of the {held:,} held-out rows."]
+    if 0 < hard.rows < held:
+        hardest, easiest = (row_listing(one.row for one in e) for e in (hard.hardest, hard.easiest))
+        said.append(f"The hardest are {hardest}, and the easiest {easiest}.")
+    said += (
+        f"{listing([name])} is {model.hard.accuracy:.1%} accurate on hard rows, against "
+        f"{model.accuracy:.1%} on all."
+        for name, model in findings.models.items()
+        if model.hard and model.hard.rows
     )
+    yield Paragraph(" ".join(said), "Which rows are hard?")
+    if findings.flagged:
+        row = hard.easiest[0]
+        yield Quote(row.excerpt, f"The easiest is row {row.row}, labelled {listing([row.label])}")
 
 
-def _asked_again(report: Report) -> Iterator[tuple[str, str]]:
-    for key, question, how in (
-        ("without_context", "Does the model need the context?", "Without it"),
-        ("reordered", "Does the order of the options matter to it?", "With each moved a place"),
-    ):
-        if found := report["use"].get(key):
-            whole = list(report["models"].values())[-1]["balanced_accuracy"]
-            yield (
-                question,
-                f"{how}, {found['changed']:.0%} of its answers change, and its {measure(report)} "
-                f"goes from {whole:.1%} to {found['balanced_accuracy']:.1%}. Chance is "
-                f"{report['chance']:.1%}.",
-            )
+def after_cleaning(audits: dict[str, Findings], notes: list[str]) -> Iterator[Block]:
+    """Give the audits from before and after cleaning, and say what was mended and what remains."""
+    before, after = audits["before"], audits["after"]
+    yield Paragraph(_overview(before))
+    yield from remarks(before)
+    for name in ("before", "after"):
+        yield Paragraph(f"== {name.title()} ==")
+        yield from _existence(audits[name])
+        yield _table(audits[name])
+    yield Paragraph("== What changed ==")
+    rows = [
+        {measure(before): name}
+        | {
+            when: f"{one.probes[name].balanced_accuracy:.1%} {verdict(one, one.probes[name])}"
+            for when, one in audits.items()
+        }
+        for name in before.probes
+    ]
+    whole = {when: f"{one.yardstick.balanced_accuracy:.1%}" for when, one in audits.items()}
+    yield Table.of([*rows, {measure(before): "(all words)"} | whole])
+    yield Bullets(notes)
+    yield Paragraph(_mended(before, after), "What was mended?")
+    yield Paragraph(_remaining(after), "What remains?")
+    yield from about_stop_words(after)
 
 
-def _comparisons(report: Report) -> Iterator[str]:
-    for one in report["comparisons"]:
-        ahead, behind = (one["first"], one["second"])[:: 1 if one["difference"] >= 0 else -1]
-        clear = one["pvalue"] < report["settings"]["alpha"]
-        yield (
-            f"{listing([ahead])} leads {listing([behind])} by {100 * abs(one['difference']):.1f} "
-            f"points of accuracy ({format_pvalue(one['pvalue'])})"
-            + ("." if clear else ", which could be luck.")
-        )
+def _mended(before: Findings, after: Findings) -> str:
+    left = {marker.text for marker in after.markers}
+    gone = dict.fromkeys(called(one) for one in before.markers if one.text not in left)
+    cleared = [n for n, one in before.flagged.items() if n not in after.flagged and not one.items]
+    said = ["Copies and groups are kept on one side of the split."]
+    if gone:
+        said.append(f"No longer a marker: {joined(gone, most=5)}.")
+    if cleared:
+        said.append(f"No longer flagged: {subjects(before, cleared)}.")
+    return " ".join(said)
 
 
-def _groups(report: Report) -> str:
-    behind = [one for one in report["by_group"] if one["flagged"] and one["gap"] < 0]
-    ahead = [one for one in report["by_group"] if one["flagged"]]
-    if not ahead:
-        return "No clear gap was found, though a small group can hide a large one."
-    worst = sorted(behind or ahead, key=lambda one: -abs(one["gap"]))[:3]
-    gaps = "; ".join(
-        f"{listing([one['model']])} is {100 * abs(one['gap']):.1f} points "
-        f"{'less' if behind else 'more'} accurate where {listing([one['column']])} is "
-        f"{listing([one['group']])} than elsewhere ({format_pvalue(one['pvalue'])})"
-        for one in worst
+def _remaining(after: Findings) -> str:
+    if not after.flagged:
+        return "No probe is flagged."
+    gains = "; ".join(
+        f"{subject(after, name)}, by {points(probe.gain)} points"
+        for name, probe in after.flagged.items()
     )
-    return f"No: {gaps}."
+    return f"Still flagged: {gains}."

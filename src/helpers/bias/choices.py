@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from helpers import stats
-from helpers.bias.cues import Cue, Length, Overlap, Scores, StopWords, Words, one_hot
+from helpers.bias.cues import Cue, Length, Overlap, Scores, StopWords, Words, one_hot, trend
 from helpers.stats.checks import Alternative
 from helpers.stats.intervals import Estimate, mean_estimate
 from helpers.text.tokens import Mask, Numbers, Tokens
@@ -76,6 +77,20 @@ class Longest(Length):
         lengths = pd.Series(tokens.lengths).groupby(self.question)
         ends = [one_hot(lengths.transform(end) == tokens.lengths) for end in ("max", "min")]
         return sparse.hstack([super().features(texts, tokens), *ends], format="csr")
+
+
+class OddOneOut(Cue):
+    """How like the other options of its question an option is, by the words that they share."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.question, self.others = layout.question, layout.sizes[layout.question] - 1
+
+    def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
+        words, member = normalize(tokens.counts().sign().astype(float)), one_hot(self.question)
+        cosines = (words * (member @ (member.T @ words) - words)).sum(axis=1)
+        likeness = pd.Series(cosines / np.maximum(self.others, 1)).round(9)
+        ends = (likeness.groupby(self.question).transform(end) for end in ("min", "max"))
+        return sparse.hstack([trend(likeness), *(one_hot(likeness == e) for e in ends)], "csr")
 
 
 def example_cues(context: Tokens | None, layout: Layout | None) -> dict[str, Cue]:

@@ -215,7 +215,7 @@ class Phrases(Editable):
 
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
         """Learn each phrase's side, its usual spelling, and how far into a text it comes."""
-        ups = _second_class(labels)
+        ups = second_class(labels)
         shares = np.where(ups, 1 / ups.sum(), -1 / (~ups).sum())
         found = [
             (phrase, row, share, text[start:end], start / max(len(text) - end + start, 1))
@@ -236,7 +236,7 @@ class Phrases(Editable):
             return texts
         habit, best = self._habits.get_group(leans.idxmax()), Phrases(leans.idxmax())
         spelling, place = habit["spelling"].mode()[0], habit["place"].median()
-        return [text if any(best.spans(text)) else _insert(text, spelling, place) for text in texts]
+        return [text if any(best.spans(text)) else insert(text, spelling, place) for text in texts]
 
     def remove(self, texts: Sequence[str]) -> list[str]:
         """Take the phrases out, with any dashes, brackets or full stop of their own."""
@@ -264,7 +264,8 @@ def _close_up(text: str, start: int, end: int) -> str:
     return (text[:first] + gap + text[last:]).strip()
 
 
-def _insert(text: str, phrase: str, place: float) -> str:
+def insert(text: str, phrase: str, place: float) -> str:
+    """Put a phrase between two words, at some share of the way through a text."""
     gap = "" if UNSPACED.match(phrase) else " "
     cuts = [0, *(found.start() for found in re.finditer(rf"\s+|{UNSPACED.pattern}", text))]
     cut = min([*cuts, len(text)], key=lambda cut: abs(cut - place * len(text)))
@@ -276,19 +277,20 @@ class FirstWord(Editable):
 
     at = 0
 
-    def _positions(self, tokens: Tokens) -> Numbers:
+    def positions(self, tokens: Tokens) -> Numbers:
+        """Say where each text has the word, among the tokens."""
         return tokens.starts[:-1] if self.at == 0 else tokens.starts[1:] - 2
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
-        return one_hot(tokens.ids[self._positions(tokens)])
+        return one_hot(tokens.ids[self.positions(tokens)])
 
     def places(self, tokens: Tokens) -> Mask:
         marked = super().places(tokens)
-        marked[self._positions(tokens)] = True
+        marked[self.positions(tokens)] = True
         return marked
 
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
-        ups, leans = _second_class(labels), Counter[str]()
+        ups, leans = second_class(labels), Counter[str]()
         for text, share in zip(texts, np.where(ups, 1 / ups.sum(), -1 / (~ups).sum()), strict=True):
             leans[(tokenise(text) or [""])[self.at]] += share
         ranked = [word for word, _ in leans.most_common()]
@@ -314,7 +316,8 @@ class LastWord(FirstWord):
     at = -1
 
 
-def _second_class(labels: ArrayLike) -> Mask:
+def second_class(labels: ArrayLike) -> Mask:
+    """Mark the labels that are the second of two."""
     classes, numbers = np.unique(np.asarray(labels), return_inverse=True)
     if len(classes) != 2:
         raise InputError(f"The push needs two classes, but there are {len(classes)}.")
@@ -343,7 +346,7 @@ class Punctuation(Editable):
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
         rest = Tokens.number(tidy(t)[1:].encode().translate(None, _PLAIN).decode() for t in texts)
-        marks = rest.counts(["", *filter(_is_mark, rest.vocabulary[1:])]).astype(float)
+        marks = rest.counts(["", *filter(is_mark, rest.vocabulary[1:])]).astype(float)
         shares = sparse.diags_array(1 / np.maximum(marks.sum(axis=1), 1)) @ marks
         capitals = rest.counts(["", *filter(str.isupper, rest.vocabulary)]).sum(axis=1)
         ends = [(tidy(text[:1] or " "), tidy(text[-1:] or " "), len(text) or 1) for text in texts]
@@ -351,13 +354,13 @@ class Punctuation(Editable):
         blocks = [
             3 * shares.sqrt(),  # small shares would otherwise be regularised away
             one_hot(np.digitize(capitals / np.array(sizes), [1e-9, 0.02, 0.05, 0.1, 0.3])),
-            one_hot([first if _is_mark(first) else str(first.isupper()) for first in firsts]),
-            one_hot([last if _is_mark(last) else "" for last in lasts]),
+            one_hot([first if is_mark(first) else str(first.isupper()) for first in firsts]),
+            one_hot([last if is_mark(last) else "" for last in lasts]),
         ]
         return sparse.hstack(blocks, format="csr")
 
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
-        ups, features = _second_class(labels), self.features(texts, Tokens.of([]))
+        ups, features = second_class(labels), self.features(texts, Tokens.of([]))
         scores = np.diff(self.weigh(features, ups * 1, np.ones(len(ups), bool), 2))[:, 0]
         low, high = np.quantile(scores, [0.2, 0.8])
         self._pools = {}
@@ -394,10 +397,11 @@ def _parted(text: str) -> tuple[str, str, str]:
 
 @cache
 def _is_loose_mark(character: str) -> bool:
-    return _is_mark(character) and tidy(character) not in "'_\n\t"
+    return is_mark(character) and tidy(character) not in "'_\n\t"
 
 
-def _is_mark(character: str) -> bool:
+def is_mark(character: str) -> bool:
+    """Say whether a character is punctuation, a line break or a tab."""
     return character in string.punctuation + "\n\t" or unicodedata.category(character[0])[0] == "P"
 
 

@@ -36,7 +36,7 @@ def add_commands(commands: Any) -> None:
     add("--group", metavar="COL", help="keep rows that share this, such as an author, together")
     add("--metadata", **many, help="probe this column too; may be repeated")
     add("--word-list", metavar="WORDS", help="probe these too: a file, or phrases with commas")
-    add("--allow", **phrases, help="this phrase belongs to the task; may be repeated")
+    add("--allow", **phrases, help="this phrase or marker is the task's; may be repeated")
     add("--stop-words", default="english", metavar="WORDS", help="likewise, or an NLTK language")
     add("--min-effect", default=0.02, metavar="X", help="least gain to flag; default: 0.02")
     add("--alpha", default=0.05, metavar="X", help="significance level; default: 0.05")
@@ -63,7 +63,10 @@ def add_commands(commands: Any) -> None:
     add("--json", metavar="PATH|-", help="write every figure as JSON")
     add("--html", metavar="PATH", help="write a report as one self-contained page")
     add("--rows", metavar="OUT.csv", help="write each row's shortcut score and group of copies")
-    add("--fail-above", type=float, metavar="X", help="exit 1 if a flagged probe's gain is over X")
+    add("--fail-above", type=float, metavar="X", help="exit 1 on a gain or a leak over X")
+    probes = many | {"metavar": "PROBE"}
+    add("--ignore", **probes, help="never fail for this probe; may be repeated")
+    add("--baseline", metavar="REPORT.json", help="say what has changed, and fail only on that")
     audit.set_defaults(action=_audit)
 
     clean = commands.add_parser("clean", parents=[shared], help="mend your data, and split it")
@@ -77,7 +80,7 @@ def add_commands(commands: Any) -> None:
 
 
 def _keywords(options: argparse.Namespace) -> dict[str, Any]:
-    own = ("action", "json", "html", "fail_above")
+    own = ("action", "json", "html", "fail_above", "ignore")
     return {name: value for name, value in vars(options).items() if name not in own}
 
 
@@ -103,15 +106,16 @@ def _clean(options: argparse.Namespace) -> None:
 
 
 def _audit(options: argparse.Namespace) -> int:
-    if options.fail_above is not None and not 0 <= options.fail_above < 1:
-        raise InputError("--fail-above is a fraction from 0 to 1: write 0.05 for five points.")
-    from helpers.audit import audit_data
-    from helpers.audit.summary import remarks
+    from helpers.audit import audit_data, gate, summary
     from helpers.disk import write_atomically
+    from helpers.report import as_text
 
+    if options.fail_above is not None:
+        gate.check_limit(options.fail_above)
     _check_outputs(options)
     options.class_names = _class_names(options.class_names)
     audit = audit_data(**_keywords(options))
+    gate.check_names(audit.findings, options.ignore)
     report, files = audit.to_dict(), {}
     if options.html:
         from helpers.publish.report import render_report
@@ -125,17 +129,17 @@ def _audit(options: argparse.Namespace) -> int:
         write_atomically(Path(name).expanduser(), text.encode(errors="replace"))
     for name in filter(None, [*files, options.rows]):
         print(f"Wrote {name}", file=sys.stderr)
-    if options.json or options.html:
-        for remark in remarks(report):
-            print(remark, file=sys.stderr)
-    else:
+    if not (options.json or options.html):
         _print(audit)
+    elif said := [*summary.changes(audit.findings), *summary.remarks(audit.findings)]:
+        print(as_text(said, width=sys.maxsize), file=sys.stderr)  # a line each, for a log
 
-    limit = 1 if options.fail_above is None else options.fail_above
-    gains = {name: report["probes"][name]["gain"] for name in audit.flagged}
-    if over := [f"{name!r} ({gain:.3f})" for name, gain in gains.items() if gain > limit]:
-        print(f"stopword-bias: above chance by over {limit:g}: {', '.join(over)}", file=sys.stderr)
-    return 1 if over else 0
+    if options.fail_above is None:
+        return 0
+    failures = audit.failures(options.fail_above, ignore=options.ignore)
+    for failure in failures:
+        print(f"stopword-bias: {failure}", file=sys.stderr)
+    return 1 if failures else 0
 
 
 def _check_outputs(options: argparse.Namespace) -> None:
@@ -150,4 +154,4 @@ def _check_outputs(options: argparse.Namespace) -> None:
         raise InputError("Two of --json, --html and --rows name the same file. Choose another.")
     for path in outputs:
         sources = (options.data, options.test, options.word_list, options.stop_words)
-        check_output(path, files_read(*sources))
+        check_output(path, files_read(*sources, options.baseline))

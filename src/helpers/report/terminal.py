@@ -12,7 +12,7 @@ _OBEYED = ("Cc", "Cs", "Zl", "Zp")  # control characters, lone surrogates and li
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
-def as_text(blocks: Iterable[Block]) -> str:
+def as_text(blocks: Iterable[Block], width: int = WIDTH) -> str:
     """Write blocks out. Prose is wrapped, but a command stays on one line, to be pasted.
 
     >>> print(as_text([Paragraph("Yes.", "Is it?"), Table(["model", "score"], [["a", "9"]])]))
@@ -21,7 +21,7 @@ def as_text(blocks: Iterable[Block]) -> str:
       model  score
       a      9
     """
-    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
+    return "\n\n".join(filter(None, ("\n".join(_lines(block, width)) for block in blocks)))
 
 
 def printable(text: str) -> str:
@@ -36,34 +36,33 @@ def _is_control(character: str) -> bool:
     )
 
 
-def _lines(block: Block) -> Iterator[str]:
+def _lines(block: Block, width: int) -> Iterator[str]:
+    def wrapped(text: str, first: str = "", later: str = "") -> list[str]:
+        wrapper = textwrap.TextWrapper(
+            width, first, later, break_on_hyphens=False, break_long_words=False
+        )
+        return wrapper.wrap(printable(text))
+
     match block:
         case Heading(text):
             yield f"{printable(text)}:"
         case Paragraph(text, lead):
-            yield from _wrapped(f"{lead} {text}".strip())
+            yield from wrapped(f"{lead} {text}".strip())
         case Bullets(items):
             for item in items:
-                yield from _wrapped(item, "- ", "  ")
+                yield from wrapped(item, "- ", "  ")
         case Quote(text, title):
-            yield from _wrapped(f"{title}: {text}" if title else text)
+            yield from wrapped(f"{title}: {text}" if title else text)
         case Table(columns, rows, caption):
             yield from _aligned([[printable(cell) for cell in row] for row in (columns, *rows)])
-            yield from _wrapped(caption, "  ", "  ")
+            yield from wrapped(caption, "  ", "  ")
         case Command(command, why):
-            yield from _wrapped(why)
+            yield from wrapped(why)
             yield f"  {printable(command)}"
         case Figure(_, alt, _):
-            yield from _wrapped(f"[Figure: {alt}]")
+            yield from wrapped(f"[Figure: {alt}]")
         case _:
             assert_never(block)
-
-
-def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
-    wrapper = textwrap.TextWrapper(
-        WIDTH, first, later, break_on_hyphens=False, break_long_words=False
-    )
-    return wrapper.wrap(printable(text))
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -1,48 +1,26 @@
-"""The parts of an audit's HTML report. Each takes the figures that `Audit.to_dict` gives."""
+"""The figures and tables that an audit's page has beyond its summary."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from helpers.audit import summary
-from helpers.audit.steps import next_steps
-from helpers.audit.summary import Report
+from helpers.audit.findings import Association, Findings, Use
+from helpers.audit.wording import estimate, joined, measure, points, subject
 from helpers.bias.retention import RetentionCurve
 from helpers.data.files.report import row_listing
+from helpers.report import Block, Bullets, Figure, Heading, Paragraph, Quote, Table
 from helpers.show import plots
-from helpers.show.prose import interval, listed, percent
 from helpers.show.theme import COLOURS, panels, shared_legend
 from helpers.stats import format_pvalue
-from helpers.text.words import tokenise
 
-Block = tuple[str, Any, dict[str, Any]]  # its kind, its content, and the options for showing it
-Blocks = Iterator[Block]
-
-PARTS: dict[str, Callable[..., Blocks]] = {}
-_MOST_PANELS = 12
+_MOST_PANELS, _QUOTED_PHRASES = 12, 3
 
 
-def _part(blocks: Callable[..., Blocks]) -> Callable[..., Blocks]:
-    PARTS[blocks.__name__] = blocks
-    return blocks
-
-
-def _sentence(text: str, title: str = "") -> Block:
-    return "sentence", text, {"title": title}
-
-
-def _table(rows: list[dict[str, Any]], caption: str, source: str | None, **how: Any) -> Block:
-    cells = pd.DataFrame(rows, dtype=object).fillna("–")
-    return "table", cells, {"caption": caption, "source": source, **how}
-
-
-def _source(report: Report) -> str:
-    return (
-        f"Computed now: {report['fitted_rows']:,} rows fitted, {report['held_out_rows']:,} held "
-        f"out, seed {report['settings']['seed']}."
-    )
+def details(findings: Findings) -> Iterator[Block]:
+    """Give each section that applies."""
+    for section in (_probes, _markers, _words, _rows, _models, _data):
+        yield from section(findings)
 
 
 def _short(text: str, width: int = 28) -> str:
@@ -50,247 +28,217 @@ def _short(text: str, width: int = 28) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def _tested(one: Mapping[str, Any], heading: str = "corrected p") -> dict[str, str]:
-    flag = {"flagged": "yes" if one["flagged"] else "no"} if "flagged" in one else {}
-    cell = {heading: format_pvalue(one["pvalue"]).removeprefix("p ").removeprefix("= ")}
-    return cell if "verdict" in one else cell | flag
+def _p(pvalue: float, flagged: bool | None = None, heading: str = "corrected p") -> dict[str, str]:
+    cell = {heading: format_pvalue(pvalue).removeprefix("p ").removeprefix("= ")}
+    return cell if flagged is None else cell | {"flagged": "yes" if flagged else "no"}
 
 
-def _points(value: float | None) -> str | None:
-    return None if value is None else percent(value)
+def _probes(findings: Findings) -> Iterator[Block]:
+    settings = findings.settings
+    yield Heading("The probes")
+    yield Paragraph(
+        "A probe is a small classifier that sees one thing which should not matter. If it beats "
+        "chance on rows that it has not seen, the shortcut exists in the data. That says nothing "
+        "yet about any model, and only you can say whether the thing is irrelevant to your task."
+    )
+    yield Bullets([f"{name} sees {subject(findings, name)}." for name in findings.probes])
+    yield Paragraph(
+        f"A probe is flagged when its corrected p-value is below {settings.alpha:g} and it beats "
+        f"chance by at least {100 * settings.min_effect:g} points. The markers' lead is scaled "
+        f"as if there were two classes. The rows were split with the seed {settings.seed}. "
+        + (
+            "A probe scores each option, and answers with the one that it likes best."
+            if findings.of_questions
+            else "A phrase that is no marker must gain half of what all the words do. Probes treat "
+            "the classes as equally common, so on unbalanced data a real shortcut can have a lower "
+            "plain accuracy than the majority class."
+        )
+    )
+    yield _gains(findings)
+    yield from _retention(findings)
 
 
-@_part
-def verdicts(report: Report) -> Blocks:
-    """Show the answer to each question, then any warnings."""
-    for question, answer in summary.verdicts(report):
-        yield _sentence(answer, question)
-    for warning in report["warnings"]:
-        yield "passage", warning, {"title": "Warning"}
-
-
-@_part
-def gains(report: Report) -> Blocks:
-    """Draw each probe's balanced accuracy between chance and the yardstick."""
-    probes, whole = report["probes"], report["yardstick"]["balanced_accuracy"]
+def _gains(findings: Findings) -> Figure:
+    """Draw each probe's score between chance and the yardstick."""
+    probes, whole = findings.probes, findings.yardstick.balanced_accuracy
     drawing, axes = panels(height=1.3 + 0.3 * len(probes))
-    level, least = 100 * report["chance"], 100 * report["settings"]["min_effect"]
-    axes.axvspan(level, level + least, color=COLOURS["grey"], alpha=0.2, lw=0, label="too small")
+    level, least = 100 * findings.chance, 100 * findings.settings.min_effect
+    axes.axvspan(level, level + least, color=COLOURS["grey"], alpha=0.2, lw=0, label="least effect")
     axes.axvline(level, color=COLOURS["grey"], lw=1, label="chance")
     axes.axvline(100 * whole, color=COLOURS["black"], ls="--", lw=1, label="all words")
     for height, one in enumerate(probes.values()):
-        marker, colour = ("s", COLOURS["red"]) if one["flagged"] else ("o", COLOURS["blue"])
-        label = "flagged" if one["flagged"] else "not flagged"
-        axes.hlines(height, *(100 * np.array(one["interval"])), color=colour, lw=1.6)
-        axes.plot(100 * one["balanced_accuracy"], height, marker, color=colour, label=label)
+        marker, colour = ("s", COLOURS["red"]) if one.flagged else ("o", COLOURS["blue"])
+        label = "flagged" if one.flagged else "not flagged"
+        axes.hlines(height, *(100 * np.array(one.interval)), color=colour, lw=1.6)
+        axes.plot(100 * one.balanced_accuracy, height, marker, color=colour, label=label)
     axes.set_yticks(range(len(probes)), map(_short, probes))
-    measure = summary.measure(report).capitalize()
-    axes.set(xlabel=f"{measure} on held-out rows (%)", ylim=(len(probes) - 0.5, -0.5))
+    measured = measure(findings).capitalize()
+    axes.set(xlabel=f"{measured} on held-out rows (%)", ylim=(len(probes) - 0.5, -0.5))
     axes.grid(axis="y", visible=False)
     shared_legend(drawing, columns=5)
-    caption = (
-        "How far each probe gets from chance towards a full bag of words, with 95% intervals. A "
-        "gain within the shaded strip is too small to be flagged."
-    )
-    scores = listed(f"{name} {one['balanced_accuracy']:.0%}" for name, one in probes.items())
-    alt = f"{measure} of each probe: {scores}"
-    yield "figure", drawing, {"caption": caption, "alt": alt, "source": _source(report)}
+    scores = joined(f"{name} {one.balanced_accuracy:.0%}" for name, one in probes.items())
+    caption = "How far each probe gets from chance towards a full bag of words, with 95% intervals."
+    return Figure(drawing, f"{measured} of each probe: {scores}", caption)
 
 
-@_part
-def probes(report: Report) -> Blocks:
-    """Tabulate the probes, largest effect first, above the yardstick and the baseline."""
-    heading = f"{summary.measure(report)} (95% interval)"
-    rows = [
-        {
-            "probe": _short(name + f": “{one['text']}”" if one.get("text") else name),
-            "verdict": summary.VERDICTS.get(one.get("verdict"), "the yardstick"),
-            "accuracy": percent(one["accuracy"]),
-            heading: interval(one["balanced_accuracy"], one["interval"]),
-            "share of gain": _points(one.get("share_of_gain")),
-            **_tested(one),
-        }
-        for name, one in [*report["probes"].items(), ("all words", report["yardstick"])]
-    ]
-    majority, chance = percent(report["majority_accuracy"]), percent(report["chance"])
-    baseline = ["majority class", None, majority, chance]
-    caption = (
-        "The probes, in per cent. The share of gain is a probe's lead over chance as a share of "
-        "the yardstick's."
-    )
-    if summary.of_questions(report):
-        rows = [{key: row[key] for key in row if key != "accuracy"} for row in rows]
-        baseline = ["chance", None, chance]
-    else:
-        caption += (
-            " Probes treat the classes as equally common, so on unbalanced data a real shortcut "
-            "can have a lower plain accuracy than the majority class."
-        )
-    yield _table([*rows, dict(zip(rows[0], baseline, strict=False))], caption, _source(report))
-
-
-@_part
-def retention(report: Report) -> Blocks:
+def _retention(findings: Findings) -> Iterator[Figure]:
     """Draw a retention plot for each probe, a dozen to a figure."""
     curves = {}
-    for place, (name, probe) in enumerate(report["probes"].items(), 1):
-        one = probe["retention"]
-        n = one.get("rows", report["held_out_rows"])
+    for place, (name, probe) in enumerate(findings.probes.items(), 1):
+        one = probe.retention
+        n = one.rows or findings.held_out_rows
         retained = np.arange(n + 1) / n
-        found = np.interp(retained, np.linspace(0, 1, len(one["found"])), one["found"])
-        title = f"{place}. {_short(name, 24)}\n{_short(one['label'], 14)}: AUC {one['auc']:.2f}"
-        curves[title] = {"probe": RetentionCurve(retained, found, n, one["positives"])}
+        found = np.interp(retained, np.linspace(0, 1, len(one.found)), one.found)
+        title = f"{place}. {_short(name, 24)}\n{_short(one.label, 14)}: AUC {one.auc:.2f}"
+        curves[title] = {"probe": RetentionCurve(retained, found, n, one.positives)}
     caption = (
-        f"Held-out {'options' if summary.of_questions(report) else 'rows'} in order of each "
-        "probe's score for the class named. The further a curve sags below the diagonal, the more "
-        "the probe knows about that class."
+        f"Held-out {'options' if findings.of_questions else 'rows'} in order of each probe's score "
+        "for the class named. The further a curve sags below the diagonal, the more the probe "
+        "knows about that class."
     )
     for first in range(0, len(curves), _MOST_PANELS):
         titles = list(curves)[first : first + _MOST_PANELS]
-        how = {"caption": caption, "alt": f"Retention plots: {listed(titles)}"}
         drawing = plots.retention({title: curves[title] for title in titles})
-        yield "figure", drawing, how | {"source": _source(report)}
+        yield Figure(drawing, f"Retention plots: {joined(titles)}", caption)
 
 
-@_part
-def words(report: Report, *, most: int = 20, examples: int = 3) -> Blocks:
-    """Tabulate the phrases that give a class away, and quote rows for the first few."""
-    if not (found := report["words"][:most]):
-        yield _sentence(
-            "No word or phrase is significant, after correcting for how many were tried."
-        )
+def _markers(findings: Findings) -> Iterator[Block]:
+    if findings.markers[summary.LISTED_MARKERS :]:
+        yield Heading("All the markers")
+        yield summary.marker_table(findings.markers, "The markers, most informative first.")
+
+
+def _words(findings: Findings) -> Iterator[Block]:
+    if not findings.words:
         return
+    yield Heading("Words and phrases")
+    yield Paragraph(
+        "Some of these will be what the task is about. Look for the ones that are not: a "
+        "signature, a template, a name, or a trace of how the data was collected."
+    )
     rows = [
-        {
-            "phrase": one["text"],
-            "class": one["label"],
-            "% of that class": percent(one["share_in_class"]),
-            "% of the rest": percent(one["share_elsewhere"]),
-            **{key: _points(one[key]) for key in ("coverage", "productivity") if key in one},
-            **_tested(one),
-            "example rows": ", ".join(str(example["row"]) for example in one["examples"]),
-        }
-        for one in found
+        {"phrase": one.text, "class": one.label}
+        | {"% of that class": points(one.share_in_class)}
+        | {"% of the rest": points(one.share_elsewhere)}
+        | (
+            {"coverage": points(one.coverage), "productivity": points(one.productivity)}
+            if findings.of_questions
+            else {}
+        )
+        | _p(one.pvalue)
+        | {"example rows": ", ".join(str(example.row) for example in one.examples)}
+        for one in findings.words
     ]
-    caption = "Words and phrases, by how much they say about a class."
-    if summary.of_questions(report):
+    caption = "Words and phrases, by how much they say about a class. Copies count once."
+    if findings.of_questions:
         caption += (
             " Coverage is the percentage of questions in which just one option holds the phrase, "
             "and productivity the percentage of those in which that option is right."
         )
-    yield _table(rows, caption, "Computed now, on one copy of each text.", wrap=True)
-    for one in found[:examples]:
-        example = one["examples"][0]
-        title = f"Row {example['row']}, {one['label']}"
-        yield "passage", example["excerpt"], {"title": title, "mark": tokenise(one["text"])}
+    yield Table.of(rows, caption)
+    for one in findings.words[:_QUOTED_PHRASES]:
+        yield Quote(one.examples[0].excerpt, f"“{one.text}” in row {one.examples[0].row}")
 
 
-@_part
-def rows(report: Report) -> Blocks:
-    """Quote the held-out rows that the probes find easiest, and hardest."""
-    for end in ("easiest", "hardest") if "hard" in report else ():
-        quoted = [
-            {"row": str(one["row"]), "label": one["label"], "score": f"{one['shortcut']:.2f}"}
-            | {"text": one["excerpt"]}
-            for one in report["hard"][end]
-        ]
-        yield _table(quoted, f"The {end} of the held-out rows.", None, wrap=True)
+def _rows(findings: Findings) -> Iterator[Block]:
+    if not findings.hard:
+        return
+    yield Heading("Easy and hard rows")
+    yield Paragraph(
+        "A row's shortcut score is the probability that the probes together give its label, when "
+        "they were not fitted on it. A row is hard when they favour another label. A model that "
+        "leans on a shortcut does well on the easy rows and badly on the hard ones."
+    )
+    for end, rows in (("easiest", findings.hard.easiest), ("hardest", findings.hard.hardest)):
+        cells = [[str(one.row), one.label, f"{one.shortcut:.2f}", one.excerpt] for one in rows]
+        yield Table(["row", "label", "score", "text"], cells, f"The {end} of the held-out rows.")
 
 
-@_part
-def association(report: Report) -> Blocks:
-    """Tabulate each model against each probe."""
-    for model, found in report["association"].items():
-        rows = [
-            {
-                "probe": _short(name),
-                "AUC (95% interval)": one["interval"]
-                and interval(one["auc"], one["interval"], points=False),
-                "control's AUC": None
-                if one["control_auc"] is None
-                else f"{one['control_auc']:.3f}",
-                **_tested(one),
-                "accuracy where it helps": _points(one["helps"]["accuracy"]),
-                "where it misleads": _points(one["misleads"]["accuracy"]),
-            }
-            for name, one in found.items()
-        ]
-        caption = (
-            f"The predictions of “{model}” against each probe, within gold classes. An AUC of 0.5 "
-            "is no association. The control is a bag of words without those that the probes read. "
-            "A probe helps where it favours the true class, and misleads where it favours another."
-        )
-        yield _table(rows, caption, _source(report))
-
-
-@_part
-def models(report: Report) -> Blocks:
-    """Show what there is to say about models: accuracy, association, use, and the rest."""
+def _models(findings: Findings) -> Iterator[Block]:
+    if not findings.models:
+        return
+    yield Heading("The models")
+    yield Paragraph(
+        "A model can be associated with a probe and yet be blind to it, when both follow something "
+        "else in the text. The control shows how much association arises in that way."
+    )
     scored = [
-        {"model": _short(name), "rows": f"{one['rows']:,}", "accuracy": percent(one["accuracy"])}
-        | {"hard rows": f"{one['hard']['rows']:,}", "on those": _points(one["hard"]["accuracy"])}
-        for name, one in report["models"].items()
-        if "hard" in one
-    ]
-    pushes = [
-        {"cue": _short(name), "towards": one["label"]}
-        | {"push (95% interval)": interval(one["effect"], one["interval"], signed=True)}
-        | _tested(one, "p")
-        for name, one in (report["use"] or {}).get("cues", {}).items()
+        {"model": name, "rows": f"{one.rows:,}", "accuracy": points(one.accuracy)}
+        | {"hard rows": f"{one.hard.rows:,}", "on those": points(one.hard.accuracy)}
+        for name, one in findings.models.items()
+        if one.hard
     ]
     pairs = [
-        {"first": one["first"], "second": one["second"], "rows": f"{one['rows']:,}"}
-        | {"first less second": interval(one["difference"], one["interval"], signed=True)}
-        | _tested(one)
-        for one in report["comparisons"]
+        {"first": one.first, "second": one.second, "rows": f"{one.rows:,}"}
+        | {"first less second": estimate(one.difference, one.interval, signed=True)}
+        | _p(one.pvalue)
+        for one in findings.comparisons
     ]
     groups = [
-        {key: one[key] for key in ("model", "column", "group")}
-        | {"rows": f"{one['rows']:,}"}
-        | {"accuracy (95% interval)": interval(one["accuracy"], one["interval"])}
-        | {"gap": percent(one["gap"], signed=True), **_tested(one)}
-        for one in report["by_group"]
+        {"model": one.model, "column": one.column, "group": one.group, "rows": f"{one.rows:,}"}
+        | {"accuracy (95% interval)": estimate(one.accuracy, one.interval)}
+        | {"gap": points(one.gap, signed=True), **_p(one.pvalue, one.flagged)}
+        for one in findings.by_group
+    ]
+    tables = [
+        Table.of(scored, "Accuracy (%) on all the rows, and on the hard ones."),
+        *(_association(model, found) for model, found in findings.association.items()),
+        *(_use(findings, findings.use) if findings.use else ()),
+        Table.of(pairs, "Paired tests of accuracy, in points, with 95% intervals."),
+        Table.of(groups, "Accuracy (%) by group. The gap is against all the other rows."),
+    ]
+    yield from (table for table in tables if table.rows)
+
+
+def _association(model: str, found: dict[str, Association]) -> Table:
+    def auc(one: Association) -> str:
+        if one.auc is None or one.interval is None:
+            return "-"
+        return f"{one.auc:.3f} ({one.interval[0]:.3f} to {one.interval[1]:.3f})"
+
+    rows = [
+        {"probe": name, "AUC (95% interval)": auc(one)}
+        | {"control's AUC": "-" if one.control_auc is None else f"{one.control_auc:.3f}"}
+        | _p(one.pvalue, one.flagged)
+        | {"accuracy where it helps": points(one.helps.accuracy)}
+        | {"where it misleads": points(one.misleads.accuracy)}
+        for name, one in found.items()
+    ]
+    caption = (
+        f"The predictions of “{model}” against each probe, within gold classes. An AUC of 0.5 is "
+        "no association. The control is a bag of words without those that the probes read. A "
+        "probe helps where it favours the true class, and misleads where it favours another."
+    )
+    return Table.of(rows, caption)
+
+
+def _use(findings: Findings, use: Use) -> Iterator[Table]:
+    pushes = [
+        {"cue": name, "towards": one.label or "-"}
+        | {"push (95% interval)": estimate(one.effect, one.interval, signed=True)}
+        | _p(one.pvalue, one.flagged, "p")
+        for name, one in use.cues.items()
     ]
     again = [
-        {"asked": how, summary.measure(report): interval(one["balanced_accuracy"], one["interval"])}
-        | {"answers changed": percent(one["changed"])}
-        for key, how in (("without_context", "without the context"), ("reordered", "reordered"))
-        if (one := (report["use"] or {}).get(key))
+        {"asked": how, measure(findings): estimate(one.balanced_accuracy, one.interval)}
+        | {"answers changed": points(one.changed)}
+        for how, one in (("without the context", use.without_context), ("reordered", use.reordered))
+        if one
     ]
-    if scored:
-        yield _table(scored, "Accuracy (%) on all the rows, and on the hard ones.", None)
-    yield from association(report)
-    for found, caption in (
-        (pushes, "How far editing each flagged cue moves the model's probability, in points."),
-        (again, "The model asked again, in per cent, with 95% intervals."),
-        (pairs, "Paired tests of accuracy, in points, with 95% intervals."),
-        (groups, "Accuracy (%) by group. The gap is against all the other rows."),
-    ):
-        if found:
-            yield _table(found, caption, "Computed now.", wrap=True)
+    yield Table.of(pushes, "How far editing each flagged cue moves the probability, in points.")
+    yield Table.of(again, "The model asked again, in per cent, with 95% intervals.")
 
 
-@_part
-def data(report: Report) -> Blocks:
-    """Show the classes, the repeated texts, and what was guessed and dropped."""
-    sizes = [{"class": _short(name, 60), "rows": f"{n:,}"} for name, n in report["classes"].items()]
-    label, text = report["data"]["label_column"], report["data"]["text_column"]
+def _data(findings: Findings) -> Iterator[Block]:
+    label, text = findings.data.label_column, findings.data.text_column
     caption = f"The classes in the column “{label}”. The texts are in “{text}”."
-    if summary.of_questions(report):
+    if findings.of_questions:
         caption = f"How often the right option is at each place. The options are in “{text}”."
-    yield _table(sizes, caption, None)
-    for key, what in (
-        ("copy", "A repeated text"),
-        ("conflict", "A text with conflicting labels"),
-        ("near_copy", "Near-copies"),
+    yield Heading("The data")
+    yield Table(["class", "rows"], [[c, f"{n:,}"] for c, n in findings.classes.items()], caption)
+    for what, examples in (
+        ("A repeated text", findings.duplicates.copy_examples),
+        ("A text with conflicting labels", findings.duplicates.conflict_examples),
+        ("Near-copies", findings.duplicates.near_copy_examples),
     ):
-        for numbers in report["duplicates"].get(f"{key}_examples", []):
-            yield _sentence(f"{what}: {row_listing(numbers)}.")
-    yield from map(_sentence, summary.reading(report))
-
-
-@_part
-def steps(report: Report) -> Blocks:
-    """Show what to do next, as commands."""
-    for step in next_steps(report):
-        yield "command", step["command"], {"title": step["why"]}
+        yield from (Paragraph(f"{what}: {row_listing(numbers)}.") for numbers in examples)

@@ -1,0 +1,286 @@
+"""What an audit finds, as types. They are also its JSON, which docs/audit-json.md describes.
+
+A field with a default is left out where it does not apply, or is missing from older reports.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+Number = Annotated[float, BeforeValidator(lambda value: math.nan if value is None else value)]
+Interval = tuple[Number, Number]
+Verdict = Literal["shortcut", "small", "unclear", "none", "blind", "inverted"]
+Kind = Literal["line", "tag", "shape", "phrase", "symbol", "space"]
+Trend = Literal["new", "worse", "same", "better", "gone"]
+
+
+class Record(BaseModel):
+    """A part of the findings. It keeps any key that a later release has added."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return every figure, as plain values that JSON can hold."""
+        return _plain(self.model_dump(exclude_unset=True, warnings=False))
+
+
+def _plain(value: Any) -> Any:
+    """Keep ten figures of a float, so that the last bits of the arithmetic do not show."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return float(f"{value:.10g}") + 0 if math.isfinite(value) else None
+    return value
+
+
+class Data(Record):
+    name: str | None
+    text_column: str
+    label_column: str | None
+    context_columns: list[str] = []
+    option_columns: list[str] = []
+    answers: str | None = None
+    rows: int
+    dropped: dict[str, list[int]]
+
+
+class Settings(Record):
+    group: str | None
+    stop_words: int
+    alpha: float
+    min_effect: float
+    seed: int
+    allow: list[str] = []
+    prompt: str | None = None
+    model: str | None = None
+
+
+class Score(Record):
+    accuracy: Number
+    balanced_accuracy: Number
+    interval: Interval
+    pvalue: Number
+
+
+class Gain(Score):
+    gain: Number
+
+
+class Retention(Record):
+    label: str
+    rows: int | None = None
+    positives: int
+    auc: Number
+    found: list[Number]
+
+
+class Sign(Record):
+    """Something that the texts of one class have more often than the others."""
+
+    text: str
+    label: str
+    share_in_class: Number
+    share_elsewhere: Number
+
+
+class Marker(Sign):
+    kind: Kind
+    rows: int
+    remove: list[str]
+    remove_pattern: list[str]
+    allow: str
+
+
+class Example(Record):
+    row: int
+    excerpt: str
+
+
+class Word(Sign):
+    rows: int
+    pvalue: Number
+    examples: list[Example]
+    coverage: float | None = None
+    productivity: float | None = None
+
+
+class Probe(Gain):
+    kind: Literal["text", "metadata"]
+    share_of_gain: float | None
+    flagged: bool
+    verdict: Verdict
+    same_as: str | None = None
+    retention: Retention
+    text: str | None = None  # of the phrase probe, with its spellings if it may be removed
+    remove: list[str] = []
+    items: list[Marker] = []  # of the markers probe
+    rests_on: list[Sign] = []
+
+
+class Duplicates(Record):
+    extra_copies: int = 0
+    copy_examples: list[list[int]] = []
+    conflicting_texts: int = 0
+    conflict_examples: list[list[int]] = []
+    near_copies: int = 0
+    near_copy_examples: list[list[int]] = []
+    test_extra_copies: int = 0
+    test_overlap: int = 0
+    overlap_examples: list[int] = []
+    test_near_overlap: int = 0
+    near_overlap_examples: list[int] = []
+
+    @property
+    def leaked(self) -> int:
+        """How many test rows have a copy or a near-copy among the training rows."""
+        return self.test_overlap + self.test_near_overlap
+
+
+class Quoted(Example):
+    label: str
+    shortcut: Number
+
+
+class Hard(Record):
+    rows: int
+    easiest: list[Quoted]
+    hardest: list[Quoted]
+
+
+class Accuracy(Record):
+    rows: int
+    accuracy: float | None
+
+
+class Model(Record):
+    rows: int
+    accuracy: Number
+    balanced_accuracy: Number
+    hard: Accuracy | None = None
+
+
+class Association(Record):
+    auc: float | None
+    interval: Interval | None
+    pvalue: Number
+    flagged: bool
+    control_auc: float | None
+    helps: Accuracy
+    misleads: Accuracy
+
+
+class Comparison(Record):
+    first: str
+    second: str
+    rows: int
+    difference: Number
+    interval: Interval
+    pvalue: Number
+
+
+class Group(Record):
+    model: str
+    column: str
+    group: str
+    rows: int
+    accuracy: Number
+    interval: Interval
+    gap: Number
+    pvalue: Number
+    flagged: bool
+
+
+class Asked(Score):
+    """A model's score on edited rows, and the share of its answers that the edit changed."""
+
+    changed: Number = math.nan
+
+
+class Pushed(Record):
+    effect: Number
+    interval: Interval
+    pvalue: Number
+    flagged: bool
+    label: str | None = None
+
+
+class Use(Record):
+    unedited: Score | None = None
+    able: bool = True
+    answers_hold: float | None = None
+    ssw: Asked
+    push: Pushed | None
+    cues: dict[str, Pushed] = {}
+    without_context: Asked | None = None
+    reordered: Asked | None = None
+
+
+class Change(Record):
+    """How a probe's gain, or with no `probe` the share of leaked test rows, differs from before."""
+
+    probe: str | None
+    trend: Trend
+    before: float | None
+    after: float | None
+    new_markers: list[str]
+
+
+class Step(Record):
+    why: str
+    command: str
+
+
+class Findings(Record):
+    """Everything that an audit reports."""
+
+    format_version: Literal[1]
+    rows: int
+    classes: dict[str, int]
+    data: Data
+    test: Data | None
+    fitted_rows: int
+    held_out_rows: int
+    majority_accuracy: Number
+    chance: Number
+    settings: Settings
+    probes: dict[str, Probe]
+    yardstick: Gain
+    words: list[Word]
+    duplicates: Duplicates
+    hard: Hard | None = None
+    models: dict[str, Model]
+    association: dict[str, dict[str, Association]]
+    comparisons: list[Comparison]
+    by_group: list[Group]
+    use: Use | None
+    changes: list[Change] | None = None
+    notes: list[str] = []
+    warnings: list[str] = []
+    next: list[Step] = []
+
+    @property
+    def of_questions(self) -> bool:
+        """Whether the rows are multiple-choice questions."""
+        return bool(self.data.option_columns)
+
+    @property
+    def flagged(self) -> dict[str, Probe]:
+        """The probes that are significant and large enough, largest effect first."""
+        return {name: probe for name, probe in self.probes.items() if probe.flagged}
+
+    @property
+    def markers(self) -> list[Marker]:
+        """The markers, most telling first."""
+        return [marker for probe in self.probes.values() for marker in probe.items]
+
+    @property
+    def leak(self) -> float:
+        """The share of the test rows that have a copy or a near-copy among the training rows."""
+        return self.duplicates.leaked / self.test.rows if self.test else 0.0

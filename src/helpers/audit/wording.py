@@ -1,0 +1,106 @@
+"""How a summary names things, in the user's own terms."""
+
+from collections.abc import Iterable
+
+from helpers.audit.findings import Findings, Interval, Marker, Probe, Sign
+from helpers.data.files.report import listing
+
+_VERDICTS = {
+    "shortcut": "shortcut",
+    "small": "real but small",
+    "unclear": "too few rows to tell",
+    "none": "nothing found",
+    "blind": "blind",
+    "inverted": "inverted",
+}
+_SUBJECTS = {
+    "stopwords": "the stop words",
+    "length": "the length",
+    "punctuation": "the punctuation or capitals",
+    "first_word": "the first word",
+    "last_word": "the last word",
+    "word_list": "the words on your list",
+    "text_alone": "the {text} alone, without the {context}",
+    "context_alone": "the {context} alone, without the {text}",
+    "overlap": "how many words the {text} shares with the {context}",
+    "options_alone": "the options alone, without the {context}",
+    "position": "the place of the option",
+    "odd_one_out": "which option is least like the others, or most",
+}
+_SMALL = 0.05  # a gain or a share of this much is not small
+
+
+def subject(findings: Findings, name: str) -> str:
+    """Say what a probe sees."""
+    probe, data = findings.probes[name], findings.data
+    if probe.kind == "metadata":
+        return f"the column {listing([name.removesuffix(' (column)')])}"
+    if probe.text:
+        return f"the phrase {probe.text!r}"
+    if probe.items:
+        named = list(dict.fromkeys(map(called, probe.items)))
+        return f"{count(len(named), 'marker') if named[1:] else 'a marker'} ({joined(named, 5)})"
+    text = "option" if findings.of_questions else data.text_column
+    context = joined(data.context_columns) or "question"
+    known = _SUBJECTS.get(name)
+    return known.format(text=text, context=context) if known else f"the {name.split()[0]}"
+
+
+def subjects(findings: Findings, names: Iterable[str]) -> str:
+    """Say what several probes see."""
+    named = [subject(findings, name) for name in names]
+    return "; ".join(named) if any("," in one for one in named) else joined(named)
+
+
+def called(marker: Marker) -> str:
+    """Quote a marker, unless its name describes it."""
+    return marker.text if marker.kind in ("line", "shape", "space") else repr(marker.text)
+
+
+def spread(sign: Sign) -> str:
+    """Say where a sign is found."""
+    form = ".0%" if sign.share_in_class >= _SMALL else ".1%"
+    return (
+        f"in {sign.share_in_class:{form}} of {listing([sign.label])} and "
+        f"{sign.share_elsewhere:{form}} of the rest"
+    )
+
+
+def verdict(findings: Findings, probe: Probe) -> str:
+    """Word a probe's verdict, for a table."""
+    if probe.verdict == "small" and probe.text and probe.gain >= findings.settings.min_effect:
+        return "real, but no marker"
+    if probe.verdict == "small" and probe.gain >= _SMALL:
+        return "real, but under --min-effect"
+    return _VERDICTS[probe.verdict]
+
+
+def measure(findings: Findings) -> str:
+    """Name what the probes are scored by."""
+    return "accuracy" if findings.of_questions else "balanced accuracy"
+
+
+def joined(items: Iterable[str], most: int = 20) -> str:
+    """Join items for a sentence.
+
+    >>> joined("abc"), joined("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    words = list(items)
+    words[most:] = [f"{len(words) - most:,} more"] if len(words) > most else []
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def points(value: float | None, *, signed: bool = False) -> str:
+    """Write a share in percentage points."""
+    return "-" if value is None else f"{100 * value:{'+' * signed}z.1f}"
+
+
+def estimate(value: float, interval: Interval, *, signed: bool = False) -> str:
+    """Write a share and its interval in percentage points."""
+    middle, low, high = (points(one, signed=signed) for one in (value, *interval))
+    return f"{middle} ({low} to {high})"

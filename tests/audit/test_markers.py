@@ -1,0 +1,245 @@
+"""Markers are found, named, removed exactly, and allowed; and the summary says what is so."""
+
+import json
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from helpers import audit_data, clean_data
+from helpers.audit.markers import Markers
+from helpers.audit.traces import FINDERS, Trace
+
+
+def inside(text, phrase):
+    return text.replace(" ", f" {phrase} ", 1)
+
+
+def planted(rows, edit, label="yes"):
+    edited = [edit(text, n) for n, text in enumerate(rows.text)]
+    return rows.assign(text=rows.text.mask(rows.label == label, edited))
+
+
+def said(result):
+    return " ".join(str(result).split())
+
+
+def commands(audit, action):
+    steps = [shlex.split(step.command)[1:] for step in audit.steps]
+    return [words for words in steps if words[0] == action]
+
+
+PLANTS = {
+    "★★★★★": lambda text, n: inside(text, "★★★★★"),
+    "👍": lambda text, n: f"{text} 👍",
+    "\u200b": lambda text, n: text + "\u200b",
+    "<br />": lambda text, n: inside(text, "<br />"),
+    "#ad": lambda text, n: f"{text} #ad",
+    "a number of 7 digits": lambda text, n: inside(text, 1_000_000 + 7919 * n),
+    "a code like TK-0000": lambda text, n: f"TK-{1000 + n} {text}",
+    "an e-mail address": lambda text, n: inside(text, f"{'abc'[n % 3] * (n % 9 + 1)}@example.org"),
+    "two spaces in a row": lambda text, n: text.replace(" ", "  "),
+    "a space at the start": lambda text, n: " " + text,
+    "a line break at the end": lambda text, n: text + "\n",
+    'a line that begins "X-Relay:"': lambda text, n: f"X-Relay: {n}\n\n{text}",
+    'a line that begins "Posted by"': lambda text, n: f"{text}\nPosted by user{n}",
+}
+
+
+@pytest.mark.parametrize("name", PLANTS)
+def test_a_trace_is_named_and_its_option_removes_exactly_it(noise, name):
+    rows = noise[noise.text.str.count(" ") > 5].head(120)
+    spoilt = planted(rows, PLANTS[name])
+    audit = audit_data(spoilt)
+    (marker,) = audit.findings.markers
+    assert (marker.text, marker.label, marker.share_in_class) == (name, "yes", 1)
+    assert (audit.flagged[0], audit.probes.accuracy["markers"]) == ("markers", 1)
+    trace = Trace(marker.kind, name, tuple(marker.remove), tuple(marker.remove_pattern))
+    assert Markers([trace]).remove(spoilt.text) == rows.text.tolist()
+    assert Trace.named(marker.allow) == trace
+
+    cue = Markers([trace]).fit(spoilt.text.tolist(), spoilt.label)
+    for up in (True, False):
+        edited = cue.edit(spoilt.text.tolist(), up=up)
+        assert {name in set(FINDERS[marker.kind](text)) for text in edited} == {up}
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".xlsx"])
+def test_a_line_break_in_a_file_is_seen_cleaned_and_allowed(
+    noise, suffix, tmp_path, monkeypatch, command
+):
+    monkeypatch.chdir(tmp_path)
+    rows, name = planted(noise.head(100), PLANTS["a line break at the end"]), "data" + suffix
+    if suffix == ".jsonl":
+        rows.to_json(name, orient="records", lines=True)
+    else:
+        (rows.to_csv if suffix == ".csv" else rows.to_excel)(name, index=False)
+    audit = audit_data(name)
+    assert "a marker (a line break at the end): 100% against 50%" in said(audit)
+    printed = " ".join(command(*commands(audit, "clean")[0])[1].split())
+    assert "No longer a marker: a line break at the end." in printed
+    assert "What remains? No probe is flagged." in printed
+    assert audit_data(f"data-clean/train{suffix}").markers.empty
+    assert command(*commands(audit, "audit")[-1], "--fail-above", 0)[0] == 0
+
+
+def test_a_space_before_an_option_marks_it(reviews):
+    texts = reviews.text[:200].to_numpy().reshape(100, 2)
+    rows = pd.DataFrame({"choices": [[" " + a, b] for a, b in texts], "answer": "A"})
+    marker = audit_data(rows, options="choices").findings.markers[0]
+    assert (marker.text, marker.label) == ("a space at the start", "right")
+
+
+def test_five_brands_are_one_finding_even_in_a_fifth_of_a_class(reviews):
+    brands = ["acme", "zorblax", "quendor", "vantrex labs", "nimbix"]
+    rows = planted(reviews.head(2400), lambda t, n: inside(t, brands[n % 5]) if n < 480 else t, 1)
+    audit = audit_data(rows)
+    assert sorted(audit.markers.text) == sorted(brands)
+    assert "Yes: the label can be guessed from 5 markers" in said(audit)
+
+
+def test_a_rare_signature_comes_before_stronger_honest_probes(reviews):
+    signed = planted(reviews.head(2000), lambda t, n: t + " Sent from my iPhone" * (n < 200), 1)
+    audit = audit_data(signed)
+    assert audit.probes.gain["stopwords"] > audit.probes.gain["markers"]
+    assert "Yes: the label can be guessed from a marker ('sent from my iphone')" in said(audit)
+    assert "The strongest is the stop words" in said(audit)
+    assert commands(audit, "clean")[0][2:4] == ["--remove", "sent from my iphone"]
+
+
+def test_each_of_77_classes_has_its_tag(reviews):
+    labels = [f"{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(77)] * 10
+    rows = reviews[reviews.text.str.count(" ") > 5].head(770).assign(label=labels)
+    audit = audit_data(rows.assign(text=list(map(inside, rows.text, "desk" + rows.label))))
+    assert (audit.probes.accuracy["markers"], len(audit.markers)) == (1, 77)
+    assert audit.failures(0.9)
+
+
+def test_a_header_that_names_each_class_goes_from_them_all(reviews):
+    """The check that `clean` suggests must then prefer a model that never read it."""
+    rows = reviews.head(1200).assign(label=lambda rows: rows.label.map({0: "pan", 1: "rave"}))
+    posts = rows.assign(text="From: a reader\nForum: " + rows.label + ".talk\n\n" + rows.text)
+    audit = audit_data(posts)
+    (pattern,) = set(audit.markers.remove_pattern.explode())
+    mended = clean_data(posts, remove_pattern=pattern)
+    assert (
+        mended.train.text.tolist()
+        == ("From: a reader\n\n" + rows.text[mended.train.index]).tolist()
+    )
+    assert "--test test_hard.jsonl" in mended.steps[-1].command
+
+    def score(train):
+        model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(train.text, train.label)
+        return model.score(mended.test_hard.text, mended.test_hard.label)
+
+    assert score(mended.train) > score(posts.loc[mended.train.index])
+    assert not any("--predictions" in step.command for step in clean_data(posts[:200]).steps)
+
+
+def test_markers_count_for_the_hard_rows_the_control_and_the_push(noise):
+    rows = planted(noise, lambda text, n: inside(text, 1_000_000 + n) + "\n" if n % 5 else text)
+    found = audit_data(rows, predict=lambda texts: [0.1 + 0.8 * (t[-1] == "\n") for t in texts])
+    unmarked = (rows.label == "yes") & (rows.index % 5 == 0)
+    assert (found.rows.hard == unmarked).mean() > 0.97
+    linked = found.findings.association["predict"]["markers"]
+    assert (linked.auc, linked.control_auc) == (1, pytest.approx(0.5, abs=0.15))
+    assert found.findings.use.cues["markers"].effect == pytest.approx(0.8)
+
+
+def test_long_texts_do_not_make_markers_of_common_words(reviews):
+    short = [" ".join(text.split()[:6]) for text in reviews.text[:200]]
+    long = [" ".join(reviews.text[200 + 8 * n :][:8]) for n in range(200)]
+    audit = audit_data(pd.DataFrame({"text": short + long, "label": [0] * 200 + [1] * 200}))
+    assert ("length" in audit.flagged, audit.markers.text.tolist()) == (True, [])
+
+
+def test_two_leaks_are_two_findings_and_the_strongest_leads(noise):
+    rows = planted(noise.head(300), lambda text, n: inside(text, "newswire") if n % 5 else text)
+    rows["text"] = rows.text + rows.label.map({"no": "!", "yes": "."})
+    audit = audit_data(rows)
+    assert pd.isna(audit.probes.same_as["punctuation"])
+    opening = said(audit).split("Yes: the label can be guessed from ")[1]
+    assert opening.startswith("the punctuation or capitals: 100% against 50%")
+    assert "'!' at the end, in 100% of 'no' and 0% of the rest" in opening
+    assert "Also from a marker ('newswire')" in opening
+
+
+def test_a_negation_is_never_to_be_deleted(noise):
+    audit = audit_data(planted(noise.head(300), lambda text, n: inside(text, "not")))
+    assert audit.markers.text.tolist() == ["not"]
+    assert "--remove" not in str(audit)
+    assert commands(audit, "clean") == []
+
+
+def test_the_odd_one_out_is_found_and_no_word_is_blamed():
+    rng, words = np.random.default_rng(0), [f"w{chr(97 + n)}" for n in range(26)]
+    rows = []
+    for n in range(300):
+        alike, odd = rng.choice(words, (2, 5), replace=False)
+        options = [" ".join(rng.permutation(odd if at == n % 4 else alike)) for at in range(4)]
+        rows.append({"question": f"q{n}", "choices": options, "answer": "ABCD"[n % 4]})
+    audit = audit_data(pd.DataFrame(rows), context="question", options="choices")
+    assert (audit.flagged[0], audit.probes.accuracy["odd_one_out"]) == ("odd_one_out", 1)
+    assert set(audit.probes.same_as[list(audit.flagged[1:])]) == {"odd_one_out"}
+    assert commands(audit, "clean") == []
+    quoted = audit.findings.hard.easiest[0]
+    row = rows[quoted.row]
+    assert all(part in quoted.excerpt for part in [row["question"], *row["choices"]])
+
+
+def test_a_pair_is_spoken_of_by_its_columns(reviews):
+    rows = reviews.head(1500).rename(columns={"text": "hypothesis"})
+    rows["premise"] = reviews.text[-1500:].tolist()
+    audit = audit_data(rows, context="premise")
+    assert "from the hypothesis alone, without the premise: " in said(audit)
+    row = rows.loc[audit.findings.hard.easiest[0].row]
+    assert f"premise: {row.premise} | hypothesis: {row.hypothesis}" in said(audit)
+
+
+def test_a_model_at_chance_cannot_do_the_task(noise):
+    summary = said(audit_data(noise.head(200), predict=lambda texts: [0.4] * len(texts)))
+    assert "it cannot do this task" in summary
+    assert "clear sign" not in summary
+
+
+def test_the_gate(noise, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+
+    def gate(rows, *options):
+        rows.to_csv("data.csv", index=False)
+        status, printed, error = command("audit", "data.csv", "--fail-above", 0.1, *options)
+        return status, " ".join((printed + error).split())
+
+    def stars(every):
+        return planted(noise, lambda text, n: inside(text, "★") if n % 10 < every else text)
+
+    assert gate(stars(5), "--json", "old.json")[0] == 1
+    assert gate(stars(5), "--ignore", "markers")[0] == 0
+    assert gate(stars(5), "--ignore", "marker")[0] == 2
+    since = ("--baseline", "old.json")
+    status, printed = gate(stars(5)[20:], *since)
+    assert (status, "Nothing is new" in printed) == (0, True)
+    status, printed = gate(stars(10), *since)
+    assert (status, "Worse: the probe markers" in printed) == (1, True)
+    status, printed = gate(planted(stars(5), lambda t, n: t + " 👍" * (n % 10 < 5)), *since)
+    assert (status, "New: '👍'" in printed) == (1, True)
+    status, printed = gate(noise, *since)
+    assert (status, "Gone: the probe markers" in printed) == (0, True)
+
+    noise[250:550].to_csv("test.csv", index=False)
+    status, printed = gate(noise[:400], "--test", "test.csv", "--json", "leak.json")
+    assert (status, "50.0% of the test rows have a copy" in printed) == (1, True)
+    assert gate(noise[:400], "--test", "test.csv", "--baseline", "leak.json")[0] == 0
+    assert gate(noise[:400], "--test", "test.csv", *since)[0] == 1
+
+
+@pytest.mark.parametrize("content", [None, "{", "[]", json.dumps({"format_version": 2})])
+def test_a_baseline_that_is_no_report_is_refused(content, tmp_path, command):
+    if content:
+        (tmp_path / "old.json").write_text(content)
+    status, _, error = command("audit", "starter-rt", "--baseline", tmp_path / "old.json")
+    assert (status, error.count("\n"), "baseline" in error) == (2, 1, True)
