@@ -321,7 +321,8 @@ scores = {name: one.probes.balanced_accuracy for name, one in audits.items() if 
 show.table(
     pd.DataFrame(scores),
     caption=f"""Each probe's balanced accuracy (%). The phrase and the markers are chosen anew
-    each time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test rows.""",
+    each time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test
+    rows.""",
     source=live,
     formats="points",
 )

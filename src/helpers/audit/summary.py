@@ -158,7 +158,8 @@ def _other_verdicts(findings: Findings) -> Iterator[str]:
         strongest = findings.probes[ranked[0]]
         yield (
             f"The strongest is {subject(findings, ranked[0])}, by {points(strongest.gain)} points "
-            f"of {measure(findings)}."
+            f"of {measure(findings)}"
+            + (", though it only echoes a finding above." if strongest.same_as else ".")
         )
     if inverted := [name for name, one in findings.probes.items() if one.verdict == "inverted"]:
         yield (

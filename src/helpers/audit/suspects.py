@@ -172,7 +172,7 @@ def _find_echoes(seen: Sample, lineup: _Lineup, figures: dict[str, Probe]) -> No
         return
     sample = seen.take(_bounded(seen, seen.fitted) | _bounded(seen, seen.held))
     cues, leaders = lineup.cues(sample), dict[str, tuple[Sample, dict[str, Cue]]]()
-    luck = 2 * np.sqrt(sample.chance * (1 - sample.chance) / sample.held.sum())
+    luck = 3 * np.sqrt(sample.chance * (1 - sample.chance) / sample.held.sum())
 
     def echoes(name: str, leader: str) -> bool:
         if isinstance(cues[name], Punctuation) and not isinstance(cues[leader], Phrases | Markers):

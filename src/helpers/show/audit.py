@@ -6,10 +6,10 @@ import numpy as np
 
 from helpers.audit import summary
 from helpers.audit.findings import Association, Findings, Use
-from helpers.audit.wording import estimate, joined, measure, points, subject
+from helpers.audit.wording import estimate, joined, measure, points, subjects
 from helpers.bias.retention import RetentionCurve
 from helpers.data.files.report import row_listing
-from helpers.report import Block, Bullets, Figure, Heading, Paragraph, Quote, Table
+from helpers.report import Block, Figure, Heading, Paragraph, Quote, Table
 from helpers.show import plots
 from helpers.show.theme import COLOURS, panels, shared_legend
 from helpers.stats import format_pvalue
@@ -41,7 +41,7 @@ def _probes(findings: Findings) -> Iterator[Block]:
         "chance on rows that it has not seen, the shortcut exists in the data. That says nothing "
         "yet about any model, and only you can say whether the thing is irrelevant to your task."
     )
-    yield Bullets([f"{name} sees {subject(findings, name)}." for name in findings.probes])
+    yield Paragraph(f"From the top of the figure, they see {subjects(findings, findings.probes)}.")
     yield Paragraph(
         f"A probe is flagged when its corrected p-value is below {settings.alpha:g} and it beats "
         f"chance by at least {100 * settings.min_effect:g} points. The markers' lead is scaled "
