@@ -1,5 +1,11 @@
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(addprefix --find-links=,$(PIP_FIND_LINKS))
+INSTALL := $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python $(addprefix --find-links=,$(PIP_FIND_LINKS))
+
+# PyPI's PyTorch for Linux brings 2 GB of NVIDIA's libraries, so without a GPU we try the CPU build.
+# `make book TORCH_INDEX=` takes PyPI's all the same, as for a login node that shares its .venv.
+ifeq ($(shell uname)$(shell command -v nvidia-smi),Linux)
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+endif
 
 .PHONY: book test test-full setup lint format bench
 
@@ -28,6 +34,10 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/.installed: $(BIN)/uv requirements.txt pyproject.toml
+ifneq ($(TORCH_INDEX),)
+	UV_HTTP_CONNECT_TIMEOUT=2 UV_HTTP_RETRIES=0 $(INSTALL) --no-deps --default-index $(TORCH_INDEX) \
+		-c requirements.txt torch || echo "That index cannot be used, so PyTorch comes from PyPI."
+endif
 	$(INSTALL) -r requirements.txt -e .
 	touch $@
 

@@ -12,9 +12,6 @@ jobs:
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    env:
-      # PyPI's torch for Linux brings several gigabytes of CUDA libraries.
-      UV_TORCH_BACKEND: cpu
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
