@@ -3,6 +3,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import helpers
 
@@ -40,6 +41,35 @@ def test_the_key_is_what_a_student_would_find(command, tmp_path, monkeypatch):
         assert (leads[right.word] > 0) == (right.marks == "positive")
         without, with_it = model(["so so", f"so so {right.word}"])
         assert (with_it != without) == right.model_uses_it == (abs(right.push) > 0.1)
+
+        held = test.text.map(helpers.tokenise).map(lambda words, word=right.word: word in words)
+        hits = int((held == (test.label == right.marks)).sum())
+        interval = proportion_confint(hits, len(test), method="wilson")
+        assert figures(right, "accuracy_of_word") == close([hits / len(test), *interval])
+        for name, said in (test.prediction == "positive").groupby(test.label):
+            a, b = said[held], said[~held]
+            ends = confint_proportions_2indep(a.sum(), len(a), b.sum(), len(b), method="newcomb")
+            assert figures(right, f"association_in_{name}") == close([a.mean() - b.mean(), *ends])
+
+
+def figures(line, name):
+    return [line[name], line[f"{name}_low"], line[f"{name}_high"]]
+
+
+def close(values):
+    return pytest.approx(values, abs=1e-4)
+
+
+def test_every_word_is_neutral_in_the_reviews_and_common_enough_to_plant():
+    from helpers.publish.handouts.assignment import _neutral_words
+
+    corpus = helpers.load_corpus("starter")
+    reviews = pd.concat([corpus.train, corpus.validation, corpus.test]).drop_duplicates("text")
+    rows = _neutral_words(reviews).groupby(reviews.label.to_numpy()).sum()
+    assert rows.shape[1] > 150
+    assert (rows.max() < 1.2 * rows.min()).all()
+    assert rows.min(axis=None) >= 0.85 * 400
+    assert not {"good", "funny", "worth", "cool", "interesting"} & set(rows)
 
 
 def _starter(split):

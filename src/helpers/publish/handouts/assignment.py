@@ -1,7 +1,7 @@
 """Coursework that can be marked: each student gets another shortcut, drawn from a secret.
 
 No text is edited, since anyone could compare it with the original. The shortcut is planted by
-choosing the reviews: one word that means nothing in the corpus marks a class in the sample.
+choosing the reviews: one word that carries no verdict marks a class in the sample.
 """
 
 import hashlib
@@ -14,9 +14,11 @@ import jupytext
 import nbformat
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from helpers import stats
 from helpers.bias.cues import Phrases
 from helpers.bias.pushing import Push
 from helpers.data.corpora import load_corpus
@@ -26,7 +28,7 @@ from helpers.publish.execute import KERNEL
 from helpers.text.stopwords import load_stop_words
 from helpers.text.words import tokenise
 
-SHORTEST_SECRET = 12
+SHORTEST_SECRET, MOST_STUDENTS = 12, 999
 _SIZES = {"train": 250, "test": 150}  # reviews of each class
 _HASHED = HashingVectorizer(
     analyzer=tokenise, n_features=2**16, binary=True, norm=None, alternate_sign=False
@@ -38,14 +40,10 @@ def _generator(secret: str, purpose: object) -> np.random.Generator:
 
 
 def _neutral_words(reviews: pd.DataFrame) -> pd.DataFrame:
-    """Say which reviews hold each word that says nothing of the label, and is common enough."""
-    counter = CountVectorizer(analyzer=tokenise, binary=True, min_df=0.02, max_df=0.4)
-    held = counter.fit_transform(reviews["text"]).astype(bool).toarray()
-    holds = pd.DataFrame(held, reviews.index, counter.get_feature_names_out())
-    rows = holds.groupby(reviews["label"]).sum()
-    neutral = (rows.max() < 1.2 * rows.min()) & (rows.min() >= 0.85 * sum(_SIZES.values()))
-    plain = holds.columns.str.fullmatch("[a-z]{3,}") & ~holds.columns.isin(load_stop_words())
-    return holds.loc[:, neutral & plain]
+    """Say which reviews hold each word that carries no verdict."""
+    words = load_stop_words(Path(__file__).with_name("neutral.txt"))
+    counter = CountVectorizer(analyzer=tokenise, binary=True, vocabulary=words)
+    return pd.DataFrame(counter.transform(reviews["text"]).toarray() > 0, reviews.index, words)
 
 
 def _planted(
@@ -85,7 +83,7 @@ def _student(
 
     bare = cue.remove(test["text"].tolist())
     push = Push.between(chances([f"{text} {word}" for text in bare]), chances(bare))
-    predicted, marked = chances(test["text"]) > 0.5, holds[test.index] == shares.argmax()
+    predicted = chances(test["text"]) > 0.5
     tables = {"train": train, "test": test.assign(prediction=names[predicted * 1])}
     files = {
         f"{split}.csv": rows.assign(label=names[rows["label"]])
@@ -95,14 +93,35 @@ def _student(
         for split, rows in tables.items()
     }
     np.save(weights := io.BytesIO(), model.coef_[0].astype(np.float32))
-    return files | {"model.npy": weights.getvalue()}, {
-        "word": word,
-        "marks": names[shares.argmax()],
-        "accuracy_of_word": (marked == test["label"]).mean(),
-        "accuracy_of_model": (predicted == test["label"]).mean(),
-        "model_uses_it": follows,
-        "push": push.effect,
-    }
+    key = {"word": word, "marks": names[shares.argmax()], "model_uses_it": follows}
+    key |= _figures(holds[test.index], int(shares.argmax()), test["label"], predicted, push)
+    return files | {"model.npy": weights.getvalue()}, key
+
+
+def _figures(
+    held: pd.Series, marked: int, labels: pd.Series, predicted: np.ndarray, push: Push
+) -> dict[str, float]:
+    """Work out every figure that the questions ask for, with its 95% interval."""
+    right = (held == marked) == labels
+    found = {"accuracy_of_word": _share(right)}
+    for label, name in enumerate(["negative", "positive"]):
+        with_it, without = (predicted[(labels == label) & (held == side)] for side in (True, False))
+        found[f"association_in_{name}"] = _difference(with_it, without)
+    found["push"] = (push.effect, *push.interval)
+    figures = {"pvalue_of_word": binomtest(right.sum(), len(right)).pvalue}
+    for name, (value, low, high) in found.items():
+        figures |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return figures | {"accuracy_of_model": (predicted == labels).mean()}
+
+
+def _share(flags: np.ndarray) -> tuple[float, float, float]:
+    return flags.mean(), *stats.wilson_interval(int(flags.sum()), len(flags))
+
+
+def _difference(first: np.ndarray, second: np.ndarray) -> tuple[float, float, float]:
+    """Subtract two shares, with Newcombe's interval, which joins their Wilson intervals."""
+    (a, a_low, a_high), (b, b_low, b_high) = _share(first), _share(second)
+    return a - b, a - b - np.hypot(a - a_low, b_high - b), a - b + np.hypot(a_high - a, b - b_low)
 
 
 def _files(students: int, secret: str) -> Iterator[tuple[str, bytes]]:
@@ -110,25 +129,23 @@ def _files(students: int, secret: str) -> Iterator[tuple[str, bytes]]:
     reviews = pd.concat([corpus.train, corpus.validation, corpus.test], ignore_index=True)
     reviews = reviews[["text", "label"]].drop_duplicates("text")
     holds = _neutral_words(reviews)
-    words = _generator(secret, "words").permutation(holds.columns)
-    if students > len(words):
-        raise InputError(f"There are shortcuts for at most {len(words)} students with one secret.")
+    words = np.resize(_generator(secret, "words").permutation(holds.columns), students)
     sheet = jupytext.read(Path(__file__).with_name("assignment.md"), fmt="md")
     sheet.metadata, key = {"kernelspec": KERNEL}, {}
-    for number, word in enumerate(words[:students], 1):
+    for number, word in enumerate(words, 1):
         name = f"student-{number:03}"
         files, key[name] = _student(reviews, holds[word], _generator(secret, number))
         files["assignment.ipynb"] = nbformat.writes(nbformat.from_dict(sheet)).encode()
         yield from ((f"assignment/{name}/{file}", content) for file, content in files.items())
-    table = pd.DataFrame.from_dict(key, orient="index").round(4)
-    yield "key.csv", table.to_csv(index_label="student").encode()
+    table = pd.DataFrame.from_dict(key, orient="index")
+    yield "key.csv", table.to_csv(index_label="student", float_format="%.4g").encode()
 
 
 def write_assignment(folder: Path, students: int | None, secret: str | None) -> None:
     """Write a folder for each student in `folder`/assignment, and the key beside that."""
-    if students is None or students < 1 or len(secret or "") < SHORTEST_SECRET:
+    if students is None or not 0 < students <= MOST_STUDENTS or len(secret or "") < SHORTEST_SECRET:
         raise InputError(
-            "An assignment needs --students, from 1 up, and a --secret of at least "
+            f"An assignment needs --students, from 1 to {MOST_STUDENTS}, and a --secret of at least "
             f"{SHORTEST_SECRET} characters that no student could guess."
         )
     for name in ("assignment", "key.csv"):
