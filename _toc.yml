@@ -17,6 +17,7 @@ parts:
       - file: notebooks/11_audit
       - file: notebooks/12_other_models
       - file: notebooks/13_other_tasks
+      - file: notebooks/14_when_it_hurts
   - caption: Reference
     chapters:
       - file: book/teaching

@@ -78,3 +78,8 @@ shun-a-word:
   ask: the rule's accuracy on cosmosqa, from 0 to 1
   answer: shunning
   tolerance: 0.002
+fooled-by-validation:
+  chapter: "14"
+  ask: the twin's lead, as a fraction (0.01 is one point)
+  answer: on_validation
+  tolerance: 0.002

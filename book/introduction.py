@@ -60,8 +60,18 @@ show.figure(
 # %% mystnb={"code_prompt_hide": "Hide the code", "code_prompt_show": "Show the code"} tags=["hide-input"]
 import helpers
 from helpers.bias import choices
-from helpers.study import COUNTING, RIT_TINY, ZERO_PUSH, get_study, subjects
-from helpers.study.measurements import tasks
+from helpers.data.published import published
+from helpers.study import (
+    BERT_TINY,
+    CONFIRMATORY,
+    CONTROL,
+    COUNTING,
+    RIT_TINY,
+    ZERO_PUSH,
+    get_study,
+    subjects,
+)
+from helpers.study.measurements import claims, doses, tasks
 
 plan = get_study(study)
 
@@ -76,22 +86,40 @@ leads = helpers.compare(right, against=0).effects
 wins = [c for c, lead in leads[COUNTING.name].items() if lead.interval[0] > 0]
 losses = [c for c, lead in leads[COUNTING.name].items() if lead.interval[1] < 0]
 best = counted.loc[counted.accuracy.idxmax()]
+theirs = published("table_2").loc["LR"]
+misses = (100 * counted.set_index("domain").accuracy - theirs).dropna().abs()
+removed = store.measure(claims.removals, corpus="imdb").table.query("not random")
+without = removed.set_index("removed").auc
 
 systems, domains = [*plan.pair, plan.control], ["imdb", "rt", "twitter"]
 pushed = store.results(systems, "imdb", domains, ["push"], required=False)
 pushes = helpers.compare(runs.by_example(pushed, "push"), against=0).effects
 abroad = pushes.to_dict().get((plan.random.name, "twitter"))
 
-asked = subjects.by_example(subjects.Survey(store).scores(), "push")
-strangers = helpers.compare(asked, against=0).comparisons
-moving = list(strangers.difference[strangers.corrected < 0.05])
+routes = pd.concat(
+    store.results([RIT_TINY, BERT_TINY], home, [away], ["standard", "push"])
+    for home, away in CONFIRMATORY.items()
+)
+gained = helpers.compare(runs.by_example(routes), against=RIT_TINY.name)
+spared = helpers.compare(runs.by_example(routes, "push"), against=BERT_TINY.name)
 
-cured = store.results([ZERO_PUSH], "imdb", ["twitter"])
-plain = store.results([RIT_TINY], "imdb", ["imdb", "twitter"], seeds=list(cured.seed))
-accuracy = plain.groupby("domain").accuracy.mean()
+asked = subjects.by_example(subjects.Survey(store).scores(), "push")
+asked["test_set"] = asked.corpus.where(asked.corpus == "sst", "others")
+strangers = helpers.compare(asked, against=0).effects
+moving = strangers.map(lambda one: one.interval[0] > 0).groupby("test_set").sum()
+
+cured = store.results([RIT_TINY, ZERO_PUSH, CONTROL], "imdb", ["imdb", "twitter"])
+home, away = (cured[cured.domain == domain] for domain in ["imdb", "twitter"])
+accuracy = cured[cured.system == RIT_TINY.name].groupby("domain").accuracy.mean()
 lost = accuracy["imdb"] - accuracy["twitter"]
-both = runs.by_example(pd.concat([cured, plain]))
-gain = helpers.compare(both, against=RIT_TINY.name, paired_runs=True).effects.item()
+paired = dict(against=RIT_TINY.name, paired_runs=True)
+gains = helpers.compare(runs.by_example(away), **paired).effects.droplevel("test_set")
+parted = runs.by_side(home, store.evaluate(runs.Training(corpus="imdb").on()))
+sides = helpers.compare(parted, **paired).effects[CONTROL.name]
+
+own_dose = store.measure(doses.agreement, corpus="imdb").table.agrees.mean()
+strong = store.measure(doses.linear_cures, corpus="imdb", other_corpus="yelp-sample")
+harm = helpers.compare(strong.table, against="untreated", paired_runs=True).effects
 
 elsewhere = {}
 for corpus in ["snli", "cosmosqa"]:
@@ -113,38 +141,64 @@ show.label(used, x="Shift towards “positive” (points)", title="Do models use
 # %% tags=["remove-input"]
 show.left_out(store.left_out)
 show.finding(
-    wins and len(wins) + len(losses) == len(counted) and losses,
-    """**The shortcut is real.** Simply counting stop words beats the commonest answer on {wins},
-    and reaches {best_accuracy:.0%} on {best}. On {losses} it clearly loses, which is why a score
-    must be read beside its baseline.""",
+    wins
+    and len(wins) + len(losses) == len(counted)
+    and losses
+    and misses.max() < 0.1
+    and without["all others"] > without["all meaningful"] - 0.02,
+    """**The shortcut is real, and the paper's count of it reproduces.** Simply counting stop words
+    beats the commonest answer on {wins}, and reaches {best_accuracy:.0%} on {best}. (On {losses} it
+    loses.) On the {whole} corpora that we have whole, we match the paper within 0.1 points. But
+    part of the shortcut is plain meaning: on imdb, words of negation and contrast such as “not” and
+    “but” do about as well alone as all the other stop words together.""",
     otherwise="Counting stop words clearly beats the commonest answer on: {wins}.",
     wins=wins,
     losses=losses,
     best=best.domain,
     best_accuracy=best.accuracy,
+    whole=len(misses),
 )
 if abroad:
     show.finding(
-        abroad.interval[0] > 0 and len(moving) > len(strangers) / 2 and min(moving) > 0,
-        """**Models use it.** Change only the stop words of a tweet, and a small transformer's
-        probability of “positive” moves by {push:points} points. Of {tried} public classifiers and
-        prompted language models, {moved} move too, by {least:points} to {most:points} points on
-        small samples.""",
+        abroad.interval[0] > 0
+        and all((one.comparisons.verdict == "better").all() for one in [gained, spared])
+        and moving["sst"] > moving["others"] > 0,
+        """**Models use it, and pretraining helps, as the paper says.** Change only the stop words
+        of a tweet, negations aside, and a small transformer's probability of “positive” moves by
+        {push:points} points. Pretraining weakened that habit, or raised the accuracy, in all four
+        of the tests that we planned for it. Of {tried} downloaded models, {at_home} move on a
+        corpus that they were all trained on, but only {elsewhere} clearly does on our other small
+        samples.""",
         otherwise="""Changing only the stop words of a tweet moves the RIT by {push:points} points.
-        Of {tried} public models, {moved} clearly move.""",
+        Of {tried} downloaded models, {at_home} clearly move on sst, and {elsewhere} elsewhere.""",
         push=abroad.effect,
-        tried=len(strangers),
-        moved=len(moving),
-        least=min(moving, default=0),
-        most=max(moving, default=0),
+        tried=asked.system.nunique(),
+        at_home=moving["sst"],
+        elsewhere=moving["others"],
     )
 show.finding(
-    gain.interval[1] < lost / 10,
-    """**Removing it hardly helps.** The small transformer loses {loss:points} points of accuracy
-    when it moves from the film reviews that it learnt from to tweets. Cancelling the stop words'
-    effect changes its accuracy on tweets by {gain} points.""",
+    max(one.interval[1] for one in gains) < lost / 10
+    and sides["misleads"].interval[0] > 0,
+    """**Removing it hardly helps in a new domain, but some texts do pay.** The small transformer
+    loses {loss:points} points of accuracy between the film reviews that it learnt from and tweets.
+    Cancelling part of the habit changes its accuracy on tweets by {cancelled.effect:+points}
+    points, and dropping the stop words altogether by {dropped.effect:+points}. Yet on reviews whose
+    stop words point the wrong way, dropping them gains {misleads.effect:points} points, against
+    {helps.effect:points} on the rest.""",
+    otherwise="""Dropping the stop words changes the accuracy on tweets by {dropped} points, and on
+    reviews that they mislead by {misleads}.""",
     loss=lost,
-    gain=gain,
+    cancelled=gains[ZERO_PUSH.name],
+    dropped=gains[CONTROL.name],
+    **sides,
+)
+show.finding(
+    harm["dropping", "imdb"].interval[0] > 0.02 and 0.6 < own_dose < 2 / 3,
+    """**A stronger dose does hurt.** In imdb the stop words agree with just under two thirds of the
+    labels. Choose real, unedited reviews so that they agree with 95%, and a linear model
+    falls {harm.effect:points} points behind a twin that cannot see them.""",
+    otherwise="At a dose of 95%, a linear model's blind twin leads it by {harm} points.",
+    harm=harm["dropping", "imdb"],
 )
 show.finding(
     all(one.statistic > 0.05 and one.pvalue < 0.05 for one in elsewhere.values()),
@@ -180,11 +234,12 @@ show.figure(
 #
 # This book reproduces that paper, and then examines it with the tools of a master's lecture on
 # significance testing and social bias {cite:p}`emerson`. Along the way it teaches a method that you
-# can take to any data set and any model. The method is to keep three questions apart:
+# can take to any data set and any model. The method is to keep four questions apart:
 #
 # 1. Does a shortcut **exist** in the data?
 # 2. Are a model's predictions **associated** with it?
 # 3. Does the model **use** it?
+# 4. Does that do **harm**, and to which texts?
 #
 # ## How to read it
 #
@@ -201,6 +256,7 @@ show.figure(
 # | check your own data this afternoon | {ref}`chapter 11 <audit>` |
 # | test a model that you did not train | {ref}`chapter 12 <other-models>` |
 # | audit pairs of texts, or multiple choice | {ref}`chapter 13 <other-tasks>` |
+# | find out whether a shortcut does harm | {ref}`chapter 14 <when-it-hurts>` |
 #
 # ## How to re-run it
 #

@@ -14,7 +14,8 @@
 # was trained, on what machine, and what is still missing. The corpus yelp-sample is a small
 # stand-in for the paper's yelp. A RIT has the shape of its pretrained twin and random weights:
 # RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The control, the product of experts and
-# reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`.
+# reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models and their twins
+# are {ref}`chapter 14 <when-it-hurts>`'s.
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
@@ -52,6 +53,10 @@ def recipe(spec):
     )
 
 
+def dose_of(spec):
+    return "" if spec.get("dose") is None else f", dose {spec['dose']:g}"
+
+
 def machine(hardware):
     threads = f"{hardware['threads']} thread{'s' * (hardware['threads'] > 1)}"
     return hardware.get("gpu", f"{hardware['cpu']} ({hardware['device']}), {threads}")
@@ -63,7 +68,9 @@ listing = pd.DataFrame(
         "corpus": "your file"
         if m["spec"]["corpus"].startswith("file:")
         else m["spec"]["corpus"],
-        "input": m["spec"]["view"] + ", balanced" * m["spec"]["balanced"],
+        "input": m["spec"]["view"]
+        + ", balanced" * m["spec"]["balanced"]
+        + dose_of(m["spec"]),
         "seed": m["spec"]["seed"],
         "rows": m["n"],
         "recipe": recipe(m["spec"]),
@@ -84,6 +91,8 @@ show.say(
 
 # %% [markdown]
 # ## Recorded runs
+#
+# Times are processor time on a CPU, and time by the clock on a GPU.
 
 # %% tags=["remove-input"]
 numbers, recipes = pd.factorize(listing.recipe)
@@ -111,8 +120,7 @@ for model, part in listing.groupby("model"):
             machines=("machine", ", ".join),
             minutes=("minutes", lambda times: ", ".join(f"{t:.1f}" for t in times)),
         ),
-        caption="Each seed's machine and training time: processor time on a CPU, and time by the "
-        "clock on a GPU.",
+        caption=f"{model}: each seed's machine and training time.",
         source="From the records' manifests.",
         wrap=True,
     )

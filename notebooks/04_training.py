@@ -91,6 +91,7 @@ from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
 from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
+from helpers.study.plans import SHORT
 
 settle(globals())
 store = runs.Store(
@@ -433,6 +434,30 @@ show.finding(
 # is in its favour. It averages three models where we have one. It trains on the rows that we held
 # back. And it chooses its epoch on the split that it reports. We have not measured what each is
 # worth.
+#
+# ## At the published scale
+#
+# Shuffled stop words are short, so a CPU can manage some cells with the paper's own model and
+# recipe, in an hour or two for each seed. These are the ones on record.
+
+# %% tags=["remove-input"]
+whole = pd.concat(
+    records.results([BERT_BASE], SHORT, views=[v], trained_on=v, required=False)
+    for v in ["ssw", "standard"]
+)
+whole = runs.ensembles(whole).replace({"view": {"ssw": "SSW"}})
+whole = whole.set_index(["view", "domain"]).join(
+    published("table_2").stack().rename_axis(["view", "domain"]).rename("paper")
+)
+whole["ours"] = [show.interval(one.accuracy, one.interval) for one in whole.scores]
+show.table(
+    whole[["seeds", "ours", "paper"]],
+    sections=True,
+    caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
+    test texts. The paper's figures are for ensembles of three seeds, so a row with fewer is not yet
+    a reproduction.""",
+    source=[whole, published("table_2").attrs["source"]],
+)
 
 # %% [markdown]
 # ## How much is the seed?

@@ -25,7 +25,7 @@
 # **You need** {term}`retention plots <retention plot>`, the {term}`AUC`, and
 # {ref}`the last chapter <training>`.
 #
-# **Time:** about 45 minutes, and 30 more for the exercises.
+# **Time:** about 55 minutes, and 30 more for the exercises.
 # ```
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
@@ -80,7 +80,7 @@ curve_points: Count = 5  # validation checks in each epoch
 # %%
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -90,7 +90,9 @@ from helpers import runs, show
 from helpers.bias.reliance import association
 from helpers.bias.retention import departures
 from helpers.parameters import settle
-from helpers.study import COUNTING, study_of
+from helpers.study import BERT_BASE_EPOCH, COUNTING, study_of
+from helpers.study.measurements import claims
+from helpers.text.stopwords import is_negation
 
 settle(globals())
 store = runs.Store(
@@ -103,6 +105,7 @@ import warnings
 
 import seaborn as sns
 
+from helpers.bias.effects import COMMON
 from helpers.data.catalogue import CATALOGUE, about
 from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, papers_results
@@ -115,7 +118,9 @@ if len((store.corpus(source) if is_file else about(source)).classes) != 2:
         "A push needs two classes, and your corpus has more. Chapters 4 and 6 take it as it is."
     )
 rit, bert = plan.random.name, plan.pretrained.name
-counting = COUNTING.variant(COUNTING.name, stop_words=stop_words if own else "english")
+alike = dict(stop_words=stop_words, train_size=train_size) if plan.is_own else {}
+counting = COUNTING.variant(COUNTING.name, **alike)  # on the models' own rows
+larger = [] if own else list(plan.larger)
 
 
 def beside_the_paper(results, source, name):
@@ -237,50 +242,84 @@ retention_plot(everyone, counted, "Figure 3")
 # A curve's depth depends on how often its model says "positive", so we compare AUCs. A model's
 # *departure* is the score's AUC for its predictions, less that for the true labels. `departures`
 # shares it out among the texts, and `helpers.compare` tests any such table of scores.
+#
+# One innocent model is a small trial. So we add two more that never see a stop word: naive Bayes on
+# the counts of the other words, and a logistic regression on their TF-IDF weights. The table
+# `answers` has every model's predictions.
+
+# %% tags=["remove-input"]
+feature = dict(zip(counted.domain, counted.scores, strict=True))
+simple = {
+    corpus_label(d): store.measure(
+        claims.blind_answers, evaluation=counting.on(source, d)
+    )
+    for d in domains
+    if corpus_label(d) in feature
+}
+base = [system for system in larger if system == BERT_BASE_EPOCH]
+based = store.results(base, source, furthest, required=False)
+everyone = pd.concat([everyone, based[based.n == feature[far].n]])
+answers = [runs.by_example(everyone)]
+for domain, record in simple.items():
+    rows = record.table.assign(gold=feature[domain].labels).reset_index(names="example")
+    rows = rows.melt(["example", "gold"], var_name="system", value_name="prediction")
+    answers.append(rows.assign(test_set=domain, run=0))
+answers = pd.concat(answers, ignore_index=True)
 
 # %%
-feature = dict(zip(counted.domain, counted.scores, strict=True))
-sags = runs.by_example(everyone)
-for (_, domain, _), run in sags.groupby(["system", "test_set", "run"]):
-    share = departures(feature[domain].scores[run.example], run.prediction, run.gold)
-    sags.loc[run.index, "score"] = share
-departure = helpers.compare(sags, against=0).effects
+for (_, domain, _), run in answers.groupby(["system", "test_set", "run"]):
+    share = departures(feature[domain].scores, run.prediction, run.gold)
+    answers.loc[run.index, "score"] = share
+departure = helpers.compare(answers, against=0).effects
 
 # %% tags=["remove-input"]
 show.table(
     departure.unstack(sort=False),
-    caption="Departure, one seed at a time, in hundredths of AUC, with 95% intervals.",
-    source=[everyone[everyone.view == "standard"], counted],
+    caption="""Departure, one seed at a time, in hundredths of AUC, with 95% intervals. The control
+    and the two blind models cannot see a stop word.""",
+    source=[everyone[everyone.view == "standard"], counted, simple],
 )
+bayes = departure["blind naive Bayes"]
+of_base = departure.get((BERT_BASE_EPOCH.name, far))
 show.finding(
     learnt
     and departure[rit, far].interval[0] > 0
-    and all(one.interval[0] <= 0 for one in departure["Control"]),
+    and all(one.interval[0] <= 0 for one in departure["Control"])
+    and min(bayes[home].interval[0], bayes[far].interval[0]) > 0
+    and of_base
+    and abs(bayes[far].effect - of_base.effect) < 0.01,
     """On {far}, {rit} departs from the truth by {of_rit:points} hundredths, as the paper's RIT
-    does. The control clearly departs in that direction nowhere. **So the paper's criterion passes
-    our check**: it accuses the RIT, and lets the innocent model go.""",
+    does, and the control clearly departs in that direction nowhere. So far, so good. But naive
+    Bayes, which is just as blind, departs by {at_home:points} on {home}, and by {away:points} on
+    {far}. That is as far as our run of BERT-base, at {of_base:points}. **The paper's criterion can
+    accuse an innocent model.** That does not make the paper's conclusion wrong. It means that this
+    plot cannot establish it.""",
     otherwise="""On {far}, the departure of {rit} is {of_rit} hundredths, which is {of_rit:side}.
-    That of the control is {of_control}.""",
+    That of the control is {of_control}, and that of blind naive Bayes is {away}.""",
     far=far,
+    home=home,
     rit=rit,
     of_rit=departure[rit, far],
     of_control=departure["Control", far],
+    at_home=bayes[home],
+    away=bayes[far],
+    of_base=of_base,
 )
 if bert != rit:
     show.finding(
         departure[bert, far].effect > 0.75 * departure[rit, far].effect > 0,
-        """The paper also finds BERT's bias mild beside the RIT's. That contrast is missing at this
-        size: {bert} departs about as far.""",
+        """The paper also finds BERT's bias mild beside the RIT's. That contrast is missing with two
+        layers: {bert} departs about as far as its twin.""",
         otherwise="There, {bert} departs by {of_bert} hundredths.",
         bert=bert,
         of_bert=departure[bert, far],
     )
 
 # %% [markdown]
-# Everything there hangs on the true curve, since a model can follow a score that it cannot see. One
-# way is by being right. A popular remedy compares only texts with the *same* true label: are those
-# with a higher score more often called positive? The AUC over such pairs is the
-# {term}`association`, and one half means none. We try it on a run of the control, at home.
+# How can a model follow a score that it cannot see? One way is by being right. A popular remedy
+# compares only texts with the *same* true label: are those with a higher score more often called
+# positive? The AUC over such pairs is the {term}`association`, and one half means none. We try it
+# on a run of the control, at home.
 
 # %%
 said = control.scores.iloc[0]
@@ -304,8 +343,8 @@ else:
 # %% [markdown]
 # Stop words keep company with other words. A disappointed review that spends three paragraphs
 # admiring the director's earlier films has the stop words of a positive review, and its
-# *adjectives* too. One text can fool the score and the model for different reasons, and nothing
-# guarantees that the paper's criterion escapes that trap.
+# *adjectives* too. One text can fool the score and the model for different reasons, and any
+# measure that only watches a model's answers can fall into that trap.
 #
 # ## Stop watching, and intervene
 #
@@ -460,8 +499,8 @@ if placebos:
         < placebos[rit, far].real
         < 1.5 * placebos[rit, far].largest,
         """The real direction moves {rit} by {it.real:points} points, and no placebo by more than
-        {it.largest:points}. A direction that was nothing special would come top one time in 40. It
-        is a narrow win, and chapter 8 meets a route and some models that fail this check.""",
+        {it.largest:points}, either way. A direction that was nothing special would do that one time
+        in 80. It is a narrow win, and chapter 8 meets a route and some models that fail.""",
         otherwise="""The real direction moves {rit} by {it.real:points} points, and the largest
         placebo by {it.largest:points}. Its rank among them gives {it.pvalue:p}.""",
         rit=rit,
@@ -469,6 +508,18 @@ if placebos:
     )
 else:
     show.say("The placebos are not recorded for {far}.", far=far)
+
+# %% tags=["remove-input"]
+swaps = store.cue(counting.training(source))
+pools = swaps.pools.drop(filter(is_negation, swaps.pools.index))
+sizes = (pools / pools.sum()).diff(axis=1).down ** 2
+show.say(
+    """Pass or fail, this is a blunt check. By sum of squares, a dozen words make {share:.0%} of the
+    edit, so among 39 tosses a few will land near the real direction, or near its opposite. And
+    every model meets the same coins, so they share their luck. The next section gets more out of
+    the same edits.""",
+    share=sizes.nlargest(12).sum() / sizes.sum(),
+)
 
 # %% [markdown]
 # The second objection is that nobody writes like that. So we also make the
@@ -482,7 +533,6 @@ gentle = store.results(
 nudges = helpers.compare(runs.by_example(gentle, "grammatical"), against=0).effects
 
 # %% tags=["remove-input"]
-swaps = store.cue(counting.training(source))
 show.passage(*swaps.swap([sentence], up=True), title="Swapped up", mark=swaps.words)
 show.passage(*swaps.swap([sentence], up=False), title="Swapped down", mark=swaps.words)
 if len(nudges):
@@ -497,6 +547,100 @@ if len(nudges):
     )
 else:
     show.say("The grammatical push is not recorded for {far}.", far=far)
+
+# %% [markdown]
+# ## Which words?
+#
+# The placebos are a randomised experiment. Each text was scored 80 times, with stop words drawn by
+# chance. So if we regress the model's log-odds on the words that were drawn, within each text, we
+# get each word's *causal* {term}`effect <word effect>`: what it adds when it takes the place of an
+# average stop word.
+#
+# Again we try the instrument where we know the answer. In a logistic regression on counts, a word's
+# effect is its weight, less a constant.
+
+# %%
+counts = CountVectorizer(analyzer=helpers.tokenise)
+linear = make_pipeline(counts, LogisticRegression(C=0.01, max_iter=500))
+linear.fit(train.text, train.label)
+stop_cue = helpers.fit_cue("stopwords", train.text, train.label, stop_words=stop_words)
+words = helpers.word_effects(linear, texts[:100], stop_cue)
+words["weight"] = pd.Series(linear[-1].coef_[0], counts.get_feature_names_out())
+words.assign(difference=words.effect - words.weight).head().round(4)
+
+# %% [markdown]
+# The column `lean` is the word's log likelihood ratio in the training corpus. A transformer has no
+# weights for us to read, but it has effects. If it has learnt the shortcut, they will follow the
+# leans.
+
+# %% tags=["remove-input"]
+tampered = store.results(
+    [*plan.pair, *larger], source, furthest, ["placebo"], seeds=seeds, required=own
+)
+by_name = {system.name: system for system in [*plan.pair, *larger]}
+records = {
+    (name, seed): store.measure(
+        claims.placebo_effects,
+        evaluation=by_name[name].on(source, *furthest, "placebo", seed=seed),
+    )
+    for name, seed in zip(tampered.system, tampered.seed, strict=True)
+}
+if records:
+    effects = pd.concat({key: record.table for key, record in records.items()})
+    effects = effects[~effects.word.isin(claims.CONTRAST_AND_DEGREE)].set_index(
+        "word", append=True
+    )
+    effects = effects.groupby(level=[0, "word"], sort=False).mean()
+    common = {
+        name: rows[rows.share >= COMMON].droplevel(0)
+        for name, rows in effects.groupby(level=0, sort=False)
+    }
+    drawn = list(dict.fromkeys([rit, list(common)[-1]]))
+    figure, grid = show.panels(len(drawn), height=0.4 + 3.3 * len(drawn), squeeze=False)
+    for axes, (name, colour) in zip(
+        grid.flat, show.palette(drawn).items(), strict=True
+    ):
+        show.label(axes, x=f"Lean in {home}", y="Effect on the log-odds", title=name)
+        show.word_plot(axes, common[name].lean, common[name].effect, colour=colour)
+    show.figure(
+        figure,
+        caption=f"""What each common stop word does to a model's verdict on {far}, against its lean
+        in the corpus that the model learnt from. Negations, and words of contrast and degree such
+        as “but” and “too”, are left out. Effects are averaged over seeds, and each panel
+        has its own scale.""",
+        alt="For each of two models, a scatter plot of stop words, by lean and by effect.",
+        source=tampered[tampered.system.isin(drawn)],
+    )
+    ranked = pd.DataFrame(
+        {
+            "rank correlation": rows.effect.corr(rows.lean, method="spearman"),
+            "words": len(rows),
+            "seeds": (tampered.system == name).sum(),
+        }
+        for name, rows in common.items()
+    ).set_axis(list(common))
+    show.table(
+        ranked,
+        formats={"rank correlation": ".2f"},
+        caption="""How closely the words' effects follow their leans. Chapter 8 introduces any
+        models that are new here.""",
+        source=tampered,
+    )
+    rho = ranked["rank correlation"]
+    show.finding(
+        rho.min() > 0.5 and BERT_BASE_EPOCH.name in rho,
+        """**Word by word, every model has taken on its corpus's habits**, BERT-base included. The
+        correlations run from {low:.2f} to {high:.2f}, among words with no evident sentiment, and in
+        a domain that the models never saw. This is our most direct evidence for the paper's thesis.
+        It is also exploratory: we thought of it after the runs were made. And a pretrained model
+        may have met some of these habits before it met this corpus.""",
+        otherwise="""The rank correlation of effects with leans runs from {low:.2f} to {high:.2f}.
+        This is exploratory.""",
+        low=rho.min(),
+        high=rho.max(),
+    )
+else:
+    show.say("The word effects are not recorded for {far}.", far=far)
 
 # %% [markdown]
 # ## Once more, from another source
@@ -552,13 +696,14 @@ show.finding(
 # | Question | Measure | A model blind to the cue |
 # |---|---|---|
 # | Does the shortcut **exist**? | the score's AUC for the true labels | plays no part |
-# | Are predictions **associated** with it? | the association | can score above one half |
-# | Does the model **use** it? | the push | scores exactly zero |
+# | Are predictions **associated** with it? | departure, and the association | can be accused |
+# | Does the model **use** it? | the push, and word effects | scores exactly zero |
 #
 # These analyses are exploratory, since we chose them after seeing some results.
 # {ref}`Chapter 8 <claims-tested>` repeats them on routes that were set aside in advance, and asks
 # whether {ref}`pretraining and size <pretraining-and-size>` protect a model. Whether the habit
-# costs any accuracy is the business of {ref}`chapter 9 <mitigation>`.
+# costs any accuracy is the business of chapters {ref}`9 <mitigation>` and {ref}`14
+# <when-it-hurts>`.
 #
 # ```{dropdown} Check yourself: a model fails more often where a shortcut misleads. Does it use it?
 # Not necessarily. Those texts may be harder for every model. Compare with a control, or intervene.
@@ -585,6 +730,9 @@ show.finding(
 #
 # grammatical push
 #   The push, made only with swaps that keep a text's grammar and verdict.
+#
+# word effect
+#   The change in a model's log-odds when a word takes the place of an average stop word.
 # ```
 #
 # ## Exercises
@@ -642,10 +790,7 @@ print((100 * flips).round(1).to_string())
 # ```
 
 # %%
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
-
-from helpers.text.stopwords import is_negation
 
 lines, rng = store.corpus("starter-rt"), np.random.default_rng(0)
 bayes = make_pipeline(CountVectorizer(), MultinomialNB())

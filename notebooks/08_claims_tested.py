@@ -122,15 +122,16 @@ if corpus and len(classes := store.corpus(corpus).classes) != 2:
 # **How it is judged.** We correct all the p-values together, by Holm's method. A claim *holds* if
 # its effect is positive and survives the correction, and is *reversed* if it is negative and
 # survives. To dismiss a claim takes more than a large p-value: the 95% interval, which is not
-# corrected, must rule out any effect as large as our `margin`. Everything else is *open*. A recipe
-# with fewer than three seeds gets no verdict.
+# corrected, must lie within our `margin` of zero, on both sides. Everything else is *open*. A
+# recipe with fewer than three seeds gets no verdict.
 
 
 # %%
 def verdict(result, corrected_p):
     if corrected_p < alpha:
         return "holds" if result.effect > 0 else "reversed"
-    return "too small to matter" if result.interval[1] < margin else "open"
+    small = -margin < result.interval[0] and result.interval[1] < margin
+    return "too small to matter" if small else "open"
 
 
 def judge(claims):
@@ -201,16 +202,18 @@ row
 # | `sags` | its share of the departure from the true retention curve, the paper's sign of bias |
 # | `moved` | its shift under the push |
 # | `cured` | 1 if right, before and after the RIT is corrected until its push is zero |
-# | `blinded` | 1 if right, and the {term}`control model` gets our margin as a start |
+# | `blinded`, `blind_home` | 1 if right, for the RIT and for the {term}`control model` |
 #
 # "Beats chance" means {term}`balanced accuracy` above that of a constant answer, so a lopsided
 # corpus gives no free points. `above_chance` is our `test` of that. On a balanced corpus it is the
 # same as an accuracy above one `half`.
 #
-# The paper infers that the bias costs accuracy abroad. If so, the correction, which
-# {ref}`chapter 9 <mitigation>` explains, should win points back. And if a model does not need stop
-# words at home, as the abstract says, the control should come within our margin of the RIT. Now
-# each claim is one line.
+# The paper infers that the bias costs accuracy abroad. If so, removing it should win points back.
+# We try two ways, which {ref}`chapter 9 <mitigation>` explains: a correction, which cancels only
+# part of the habit, and dropping the words, which removes all of it and the negations too. The
+# abstract also says that a model does not need stop words at home. We enter the opposite claim, so
+# there the paper is right if the verdict is *reversed* or *too small to matter*. Now each claim is
+# one line.
 
 # %% tags=["remove-input"]
 trains = plan.is_own or train_study
@@ -284,10 +287,10 @@ cured = joined([abroad, *map(by_route, cures)])
 
 first = stayed[stayed.source == corpus_label(source)]
 controls = [plan.control] if len(first) and study != "paper" else []
-blind = models.results(controls, source, **chosen)
-blinded = runs.by_example(pd.concat([first, blind]))
-blinded["score"] += margin * (blinded.system == plan.control.name)
-blinded["test_set"] += ", margin added"
+places_blind = [source, *(away for home, away in routes if home == source)]
+blind = models.results(controls, source, places_blind, **chosen)
+blind_home = runs.by_example(pd.concat([first, blind[blind.domain == blind.source]]))
+blinded = joined([abroad, by_route(blind)])
 # On imdb and yelp, which are balanced, plain accuracy serves.
 half = dict(against=0.5, metric="balanced_accuracy" if yours and len(guessed) else None)
 
@@ -311,7 +314,8 @@ claims = {
     "The RIT uses stop words out of domain": test(moved, rit, against=0),
     "Pretraining weakens the habit": test(moved, rit, against=bert),
     "The habit costs accuracy": test(cured, cure.name, against=rit, paired_runs=True),
-    "Stop words are not needed at home": test(blinded, "Control", against=rit),
+    "Dropping the words wins it back": test(blinded, "Control", against=rit),
+    "Stop words are needed at home": test(blind_home, rit, against="Control"),
 }
 card = judge(claims)
 print(card.verdict.value_counts().to_string(header=False))
@@ -320,6 +324,7 @@ print(card.verdict.value_counts().to_string(header=False))
 EXISTS, USES = "Counting beats chance", "The RIT uses stop words out of domain"
 HELPS, LOSES = "Pretraining helps at home", "Pretrained models lose less"
 WEAKENS, COSTS = "Pretraining weakens the habit", "The habit costs accuracy"
+DROPS = "Dropping the words wins it back"
 NO_GAIN = {"reversed", "too small to matter"}
 
 
@@ -355,18 +360,36 @@ if plan.is_own and above_chance(at_home, rit).effect.item().interval[0] <= 0:
     )
 exists = set(verdicts(card, EXISTS)) == {"holds"}
 used = set(verdicts(card, USES)) == {"holds"}
-harmless = set() < set(verdicts(card, COSTS)) <= NO_GAIN
+removed_by = {*verdicts(card, COSTS), *verdicts(card, DROPS)}
+harmless = "holds" not in removed_by and bool(removed_by & NO_GAIN)
 links = dict(exists=told(card, EXISTS), uses=told(card, USES), costs=told(card, COSTS))
 show.finding(
     exists and used and harmless,
-    """**The shortcut exists, and ordinary models use it, but we find no harm.** Counting
-    stop words beats chance on every corpus in the table. The push of {rit} survives the
-    correction on every route. And on none does removing it clearly raise the accuracy.""",
+    """**The shortcut exists, and ordinary models use it, but abroad we find no harm on
+    average.** Counting stop words beats chance on every corpus in the table. The push of
+    {rit} survives Holm's correction on every route. And on none does removing the habit, in
+    either way, clearly raise the accuracy.""",
     otherwise="""The claim that counting beats chance {exists}. That {rit} uses stop words
     out of domain {uses}. That this costs accuracy {costs}.""",
     rit=rit,
     **links,
 )
+pays = False
+if ours and not yours and len(blind):
+    both = pd.concat([first[first.system == rit], blind[blind.domain == source]])
+    sides = runs.by_side(both, store.evaluate(runs.Training(corpus=source).on()))
+    paid = helpers.compare(sides, against=rit).effects["Control"]
+    pays = paid["misleads"].interval[0] > max(paid["helps"].interval[1], 0)
+    show.finding(
+        pays,
+        """An average can hide who pays. On the imdb reviews whose stop words point the wrong
+        way, the control beats {rit} by {misleads:points} points. On the others its lead is
+        {helps}. Chapter 14 follows that up.""",
+        otherwise="""Where imdb's stop words mislead, the control's lead over {rit} is
+        {misleads} points, and elsewhere {helps}.""",
+        rit=rit,
+        **paid,
+    )
 if len(claims[HELPS]):
     show.finding(
         ours
@@ -429,7 +452,9 @@ show.table(
 # on which no transformer had been scored, wrote down five claims with their tests and seeds in
 # {doc}`a plan <../docs/methods>`, and only then ran the models. These ten tests are a family of
 # their own. The plan also asks whether the RIT's push is larger than all 39 of its
-# {term}`placebos <placebo>`, in either direction.
+# {term}`placebos <placebo>`, in either direction. We have since learnt that this check is weak, as
+# chapter 5 explains, and that a direction which is nothing special passes one time in 80, where the
+# plan says 40. A plan is no use if it is mended afterwards, so we report what it asked for.
 
 
 # %% tags=["remove-input"]
@@ -477,8 +502,8 @@ if ours:
         confirmed and set(planned.verdict[COSTS]) <= NO_GAIN,
         """**The main claim is confirmed.** On both new routes the RIT follows the stop
         words, on grammatical text too. Pretraining raises the accuracy and weakens the
-        habit on both, so here the paper does better than on our first scorecard. **The
-        harm is not confirmed.** Cancelling the push changes the accuracy by {gains}
+        habit on both, so here the paper does better than on our first scorecard. **Harm
+        on average is not confirmed.** Cancelling the push changes the accuracy by {gains}
         points. Stop words that were learnt in one domain can be of some use in another.""",
         otherwise="""The planned claim that {rit} uses stop words {uses}.
         Cancelling its push changes its accuracy by {gains} points.""",
@@ -495,8 +520,8 @@ if ours:
         """The placebo check passes from yelp-sample to twitter, where the real push on a
         sample is {two.real:points} points and the largest placebo {two.largest:points}. It
         **fails** from imdb to yelp-sample, with {one.real:points} against
-        {one.largest:points}. On that route the model is sensitive to stop words, but we
-        have not shown that the learnt direction is special.""",
+        {one.largest:points}. On that route the model is sensitive to stop words, but this
+        check does not show that the learnt direction is special.""",
         otherwise="""The RIT's real push and its largest placebo are {one.real:points} and
         {one.largest:points} points from imdb to yelp-sample, and {two.real:points} and
         {two.largest:points} from yelp-sample to twitter.""",
@@ -640,8 +665,8 @@ if ours:
         """The larger pretrained models depart less than either RIT, which points the
         paper's way. But **size alone is no cure**, as far as two single runs can tell:
         those of BERT-base move by {base:points} points, against {tiny:points} for BERT-tiny.
-        And the placebo check **fails** for {failed}. There we have not shown that the learnt
-        direction is special.""",
+        And the placebo check **fails** for {failed}. It is a blunt check, and the word effects
+        of chapter 5 find the learnt direction in these models too.""",
         otherwise="""On twitter the two runs of BERT-base move by {base:points} points, and
         BERT-tiny by {tiny:points}. The placebo check fails for {failed}.""",
         base=list(means.push[bases]),
@@ -718,6 +743,9 @@ show.finding(
 # any words loses some information, so for comparison we also remove sets of other stop words,
 # drawn at random until they are just as frequent. A bar covers the middle 95% of those random
 # removals. A dot to its left means that the chosen words mattered more than others as common.
+#
+# That asks whether the chosen words are *needed*. Whether they are *enough* is another question, so
+# we also score the texts by those words alone.
 
 # %% tags=["remove-input"]
 measured = store.each(lambda c: store.measure(removals, corpus=c), corpora)
@@ -737,6 +765,8 @@ for axes, (kind, title) in zip(grid, titles.items(), strict=True):
     sns.pointplot(drawn[drawn.removed == kind], x="auc", y="corpus", ax=axes, **bars)
     axes.plot(aucs.nothing, aucs.index, "k|", markersize=13, label="whole list")
     axes.plot(aucs[kind], aucs.index, "C2o", label="these words removed")
+    if kind != "negations":
+        axes.plot(aucs["all others"], aucs.index, "C3x", label="these words alone")
     show.label(axes, x="AUC on the test split", title=title)
 show.figure(
     figure,
@@ -748,15 +778,20 @@ show.figure(
 floor = drawn[drawn.removed == "negations"].groupby("corpus").auc.quantile(0.025)
 negated = aucs.index[aucs.negations < floor[aucs.index]]
 left = (aucs["all meaningful"] - 0.5) / (aucs.nothing - 0.5)
+enough = aucs.index[aucs["all others"] > aucs["all meaningful"] - 0.02]
 show.finding(
-    len(negated) and left.min() > 0.5,
-    """Losing the negations costs more than nearly any random removal on {negated}, so part
-    of the “shortcut” is plain meaning. But even on the corpus that suffers most, {left:.0%}
-    of the AUC's distance from one half outlives all these words. Most of the signal does
-    lie in words with no evident sentiment, as the paper supposes.""",
-    otherwise="""The negations matter more than nearly any random words on {negated}. At
-    least {left:.0%} of each AUC's distance from one half outlives all the chosen words.""",
+    len(negated) and left.min() > 0.5 and 0 < len(enough) < len(aucs),
+    """Losing the negations costs more than nearly any random removal on {negated}. And on
+    {enough}, the words of negation, contrast and degree do about as well *alone* as all the
+    other stop words together. **So a good part of the “shortcut” is plain meaning.** It is
+    not all meaning: on every corpus, at least {left:.0%} of the AUC's distance from one half
+    outlives those words. The two sets overlap in what they tell, so the signal cannot be
+    said to lie in either. Our push leaves the negations alone for this reason.""",
+    otherwise="""The negations matter more than nearly any random words on {negated}. The
+    chosen words alone come within 0.02 of all the others on {enough}. At least {left:.0%} of
+    each AUC's distance from one half outlives them.""",
     negated=negated,
+    enough=enough,
     left=left.min(),
 )
 
@@ -862,11 +897,12 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    ours and exists and used and harmless and confirmed,
+    ours and exists and used and harmless and confirmed and pays,
     """**The paper is right that the shortcut exists, and that models carry it abroad.**
     On the two routes that we set aside, {rit} is pushed by {pushes:points} points, and
     pretraining takes away {gaps:points} of them. It weakens the habit, and does not end it.
-    **We could not show that the habit costs accuracy.** These are verdicts on our small
+    **We could not show that the habit costs accuracy abroad**, though at home it does on the
+    reviews that it misleads. These are verdicts on our small
     models, and not on the paper's.""",
     otherwise="""On this page's scorecard, the claim that the shortcut exists {exists}. That
     {rit} uses it out of domain {uses}. That this costs accuracy {costs}.""",
@@ -920,8 +956,8 @@ show.finding(
 #
 # ```{solution} three-verdicts
 # :class: dropdown
-# The first is too small to matter, because it rules out 2 points. The second is open. So is the
-# third: its interval excludes zero, but intervals are not corrected for the number of
+# The first is too small to matter, because it rules out 2 points either way. The second is open.
+# So is the third: its interval excludes zero, but intervals are not corrected for the number of
 # tests, and the corrected p-value decides.
 # ```
 #

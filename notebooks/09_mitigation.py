@@ -60,7 +60,7 @@ from helpers import runs, show, stats
 from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.study import CURES, RIT_TINY
+from helpers.study import CONTROL, CURES, RIT_TINY, ZERO_PUSH
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -347,12 +347,40 @@ show.finding(
 push_left = means.loc["zero push"].abs().max()
 show.finding(
     push_left < 0.01,
-    """Two methods do remove the push. Control has none by construction, but dropping also deletes
-    negations and punctuation, and lets more of a long review fit into the input. Zero push leaves
-    the text alone, and its mean push on unseen texts is within {left:points} points of zero in
-    every domain. That makes it the clean test.""",
+    """Two methods do remove the push. Control has none by construction, though dropping also
+    deletes negations and punctuation, and lets more of a long review fit into the input. Zero push
+    leaves the text alone, and its mean push on unseen texts is within {left:points} points of zero
+    in every domain.""",
     otherwise="Zero push leaves a mean push of up to {left:points} points, either way.",
     left=push_left,
+)
+
+# %% [markdown]
+# But zero push was fitted to cancel that very edit, so it has marked its own work. A fairer test is
+# one that it never saw: the {term}`grammatical push`.
+
+# %%
+pair, abroad = [RIT_TINY, ZERO_PUSH], ["rt", "twitter", "yelp-sample"]
+gentle = store.results(pair, "imdb", abroad, ["grammatical"], **options)
+nudges = helpers.compare(runs.by_example(gentle, "grammatical"), against=0).effects
+
+# %% tags=["remove-input"]
+show.table(
+    nudges.unstack(sort=False),
+    caption="The grammatical push before and after the correction, in points, with 95% intervals.",
+    source=gentle,
+)
+size = nudges.map(lambda result: result.effect)
+remains = size["zero push"] / size["RIT-tiny"]
+show.finding(
+    remains.min() > 0.4,
+    """**Zero push is only part of a cure.** It leaves between {least:.0%} and {most:.0%} of the
+    grammatical push, since one slope cannot undo a habit that differs from word to word. So neither
+    method is a clean test: this one removes too little, and dropping removes too much. We shall
+    believe what they agree on.""",
+    otherwise="Zero push leaves between {least:.0%} and {most:.0%} of the grammatical push.",
+    least=remains.min(),
+    most=remains.max(),
 )
 
 # %% [markdown]
@@ -401,6 +429,38 @@ show.finding(
 )
 
 # %% [markdown]
+# A mean of nothing can be a gain and a loss that cancel. So we part imdb's test reviews in two:
+# those whose stop-word score is on the side of the true label, where the shortcut *helps*, and
+# those where it *misleads*.
+
+# %%
+ratio_says = store.evaluate(runs.Training(corpus="imdb").on())
+at_home = store.results([*pair, CONTROL], "imdb", **options)
+parted = runs.by_side(at_home, ratio_says)
+sides = helpers.compare(parted, against=RIT_TINY.name, paired_runs=True).effects
+
+# %% tags=["remove-input"]
+show.table(
+    sides.unstack(sort=False),
+    caption=f"""The gain over RIT-tiny on imdb, in points, with 95% intervals. The score misleads on
+    {1 - ratio_says.accuracy:.0%} of the reviews.""",
+    source=at_home,
+)
+show.finding(
+    all(sides[name, "misleads"].interval[0] > 0 for name in ["zero push", "Control"])
+    and sides["zero push", "helps"].interval[1] < 0,
+    """**Somebody does pay.** Where the stop words mislead, both cures gain: dropping by
+    {dropping:points} points. The habit puts errors on the writers whose style does not match their
+    verdict. On the other reviews zero push gives its gain back, and dropping changes the accuracy
+    by {elsewhere}. So dropping gains on average at home, though some of that may come from reading
+    further into each review.""",
+    otherwise="""Dropping changes the accuracy by {dropping} points where the stop words mislead,
+    and by {elsewhere} where they help.""",
+    dropping=sides["Control", "misleads"],
+    elsewhere=sides["Control", "helps"],
+)
+
+# %% [markdown]
 # One more test set ought to favour a cure. In the {term}`counterfactual pairs`, a review and its
 # edit have opposite labels and nearly the same stop words. They are not independent, so each pair
 # is a `group`, which counts as one unit.
@@ -434,23 +494,27 @@ show.say(
 # causes.
 #
 # These results are for one small model and one source corpus. {ref}`Chapter 8 <claims-tested>`
-# repeats the clean test from a second source. A larger model, or a corpus with a stronger shortcut,
-# could behave differently.
+# repeats zero push from a second source, and {ref}`chapter 14 <when-it-hurts>` makes the shortcut
+# stronger, until it does hurt.
 #
 # ## Summary
 
 # %% tags=["remove-input"]
 loss = summary.accuracy["imdb", "RIT-tiny"] - summary.accuracy["twitter", "RIT-tiny"]
-gain = tests.result["twitter", "zero push"]
+cancelled, dropped = (
+    tests.result["twitter", name] for name in ["zero push", "Control"]
+)
 show.finding(
-    push_left < 0.01 and gain.interval[1] < loss / 10,
-    """**Removing the stop-word shortcut hardly helps.** RIT-tiny loses {loss:points} points of
-    accuracy between imdb and twitter. Cancelling its push changes its accuracy there by {gain}
-    points, so even the top of that interval would win back under a tenth of the loss.""",
+    max(cancelled.interval[1], dropped.interval[1]) < loss / 10,
+    """**Removing the stop-word shortcut hardly helps abroad.** RIT-tiny loses {loss:points}
+    points of accuracy between imdb and twitter. Cancelling its push changes its accuracy there by
+    {cancelled} points, and dropping the words altogether by {dropped}. Even the top of either
+    interval would win back under a tenth of the loss.""",
     otherwise="""RIT-tiny's accuracy on imdb, less that on twitter, is {loss:points} points. Zero
-    push changes its accuracy on twitter by {gain} points.""",
+    push changes its accuracy on twitter by {cancelled} points, and dropping by {dropped}.""",
     loss=loss,
-    gain=gain,
+    cancelled=cancelled,
+    dropped=dropped,
 )
 
 # %% [markdown]

@@ -207,23 +207,27 @@ show.figure(
     source=[scores.record, note],
 )
 users = list(pooled.index[pooled.verdict == "better"])
-doubtful = [one.pvalue >= 0.05 for (_, c), one in apart.items() if c != host]
-uneven = sum(doubtful) > 0.7 * len(doubtful)
+elsewhere = helpers.compare(moves[moves.corpus != host], against=0).effects
+elsewhere = elsewhere.droplevel("test_set").reindex(users).dropna()
+still = [s for s, one in elsewhere.items() if one.interval[0] > 0]
 follow = users and users == able and all(apart[s, host].interval[0] > 0 for s in users)
+familiar = follow and host == "sst" and len(still) == 1 and len(elsewhere) > 1
 show.finding(
-    follow and uneven,
-    """**Models that we did not train use stop words too.** Every subject that can do the task moves
-    with the push: {users}, by {pushes:points} points. But the effect is uneven. On {host} their
-    pushes are {on_host:points} points. On the other corpora, {doubtful} of the {intervals}
-    intervals in the figure include zero.""",
+    familiar,
+    """Every subject that can do the task moves with the push: {users}, by {pushes:points} points.
+    **But most of that comes from sst, the one corpus that they were all trained on.** There they
+    move by {on_host:points} points. On the other corpora together they move by {elsewhere}, so only
+    {still} clearly does. That division was not planned, and the samples are small. But we have not
+    shown that such models carry the habit to text of a kind that is new to them.""",
     otherwise="""On all the texts together, the push on {systems} is {every} points. After
-    correction, it is clearly above zero for: {users}.""",
+    correction, it is clearly above zero for: {users}. Of those, the ones that clearly move without
+    {host} are: {still}.""",
     users=users,
     pushes=list(pooled.difference[users]),
     host=host,
     on_host=[apart[s, host].effect for s in users],
-    doubtful=sum(doubtful),
-    intervals=len(doubtful),
+    elsewhere=list(elsewhere),
+    still=still,
     systems=systems,
     every=list(push),
 )
@@ -457,7 +461,7 @@ show.finding(
     cancels and cheap,
     """**The correction cancels the push, and costs little.** No model's accuracy clearly changes,
     and the intervals allow a loss of at most {worst_loss:points} points. Nor does any clearly gain:
-    on these texts, the habit was doing no harm that we can detect.""",
+    on these texts, we can detect no harm on average.""",
     otherwise="For {systems}, the correction changes the accuracy by {cost} points.",
     worst_loss=-min(one.interval[0] for one in cost),
     systems=systems,
@@ -473,11 +477,12 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    follow and uneven and share[users].max() < 0.1 and deaf and cancels and cheap,
-    """Do models that we did not train follow stop words? **Those that can do the task do, a
-    little.** The push moves {users} by at most {share:.0%} of the gap between the classes, and
-    it is clearest on {host}. Telling a language model to ignore such words does not stop it.
-    Correcting the output cancels the push, with no clear loss of accuracy, and no clear gain.""",
+    familiar and share[users].max() < 0.1 and deaf and cancels and cheap,
+    """Do models that we did not train follow stop words? **On {host}, which they were trained on,
+    those that can do the task do. Elsewhere only one clearly does.** Over all the texts, the push
+    moves {users} by at most {share:.0%} of the gap between the classes. Telling a language model
+    to ignore such words does not stop it. Correcting the output cancels the push that it was fitted
+    to, with no clear loss of accuracy, and no clear gain.""",
     otherwise="""Changing the stop words alone moves {systems} by {before} points. With the output
     corrected, the push is {after} points.""",
     users=users,

@@ -3,7 +3,7 @@
 from helpers.runs.scores import Scores, same_rows
 from helpers.runs.specs import Evaluation, Training
 from helpers.runs.store import Store
-from helpers.runs.tidy import by_example, by_seed, ensembles, placebos
+from helpers.runs.tidy import by_example, by_seed, by_side, ensembles, placebos
 
 __all__ = [
     "Evaluation",
@@ -12,6 +12,7 @@ __all__ = [
     "Training",
     "by_example",
     "by_seed",
+    "by_side",
     "ensembles",
     "placebos",
     "same_rows",

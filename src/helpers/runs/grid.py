@@ -45,6 +45,7 @@ def describe(training: Training) -> str:
         parts.append(f"rate {training.learning_rate:g}, batch {training.batch_size}")
     parts += ["balanced"] * training.balanced + [training.mitigation or ""]
     parts += [f"{training.train_size:,} rows"] if training.train_size else []
+    parts += [f"dose {training.dose:g}"] if training.dose is not None else []
     return ", ".join(filter(None, parts))
 
 

@@ -131,6 +131,14 @@ def by_example(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
 
 
+def by_side(results: pd.DataFrame, shortcut: Scores) -> pd.DataFrame:
+    """Do as `by_example`, with two test sets: where a `shortcut` helps, and where it misleads."""
+    same_rows(shortcut, *results.loc[results["view"] == "standard", "scores"])
+    table = by_example(results)
+    helps = shortcut.correct[table["example"].to_numpy(int)]
+    return table.assign(test_set=np.where(helps, "helps", "misleads"))
+
+
 def placebos(results: pd.DataFrame) -> dict[tuple[str, str], Placebos]:
     """Set each real push beside its placebos, over all the seeds, by system and domain."""
     found = {}

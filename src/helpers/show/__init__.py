@@ -4,6 +4,7 @@ from helpers.show import explorables, plots
 from helpers.show.prose import finding, interval, left_out, listed, passage, percent, say
 from helpers.show.results import figure, table
 from helpers.show.theme import COLOURS, label, palette, panels
+from helpers.show.words import word_plot
 
 __all__ = [
     "COLOURS",
@@ -21,4 +22,5 @@ __all__ = [
     "plots",
     "say",
     "table",
+    "word_plot",
 ]

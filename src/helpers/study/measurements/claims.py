@@ -2,12 +2,19 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
+from helpers.bias.cues import StopWords
+from helpers.bias.effects import regress_on_words
 from helpers.bias.likelihood import LikelihoodRatio
 from helpers.data.catalogue import SPLITS
 from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
+from helpers.runs.specs import Evaluation
 from helpers.text.counting import count_words
 from helpers.text.stopwords import is_negation, load_stop_words
 from helpers.text.words import tokenise
@@ -30,8 +37,31 @@ CONTRAST_AND_DEGREE = (
 
 
 @measurement(version=1)
+def blind_answers(inputs: Inputs, *, evaluation: Evaluation) -> pd.DataFrame:
+    """Answer an evaluation's rows with two simple models, which never see a stop word."""
+    train, test = inputs.training_rows(evaluation.training), inputs.rows(evaluation)
+    words, cue = CountVectorizer(analyzer=str.split), StopWords(evaluation.training.stop_words)
+    known = words.fit_transform(cue.remove(train["text"].tolist()))
+    asked = words.transform(cue.remove(test["text"].tolist()))
+    models = {
+        "blind naive Bayes": MultinomialNB(),
+        "blind logistic": make_pipeline(TfidfTransformer(), LogisticRegression()),
+    }
+    said = {name: one.fit(known, train["label"]).predict(asked) for name, one in models.items()}
+    return pd.DataFrame(said).astype("int8")
+
+
+@measurement(version=1)
+def placebo_effects(inputs: Inputs, *, evaluation: Evaluation) -> pd.DataFrame:
+    """Read each stop word's effect from the scores of a placebo view."""
+    store, originals = inputs.store, len(inputs.rows(evaluation))
+    cue, logits = store.cue(evaluation.training), store.evaluate(evaluation).scores
+    return regress_on_words(cue, store.texts(evaluation), logits, originals).reset_index()
+
+
+@measurement(version=2)
 def removals(inputs: Inputs, *, corpus: str, draws: int = 200) -> pd.DataFrame:
-    """Score the likelihood ratio without its meaningful words, and without random others.
+    """Score the likelihood ratio without its meaningful words, without others, and on those alone.
 
     Each random set is drawn from the remaining words, until they are as frequent in the training
     texts as the set that they stand in for. `share` is the part of all stop words that went.
@@ -39,12 +69,12 @@ def removals(inputs: Inputs, *, corpus: str, draws: int = 200) -> pd.DataFrame:
     train, test = inputs.split(corpus, "train"), inputs.split(corpus, "test")
     last = len(inputs.corpus(corpus).classes) - 1
     words = np.array(load_stop_words())
-    fitted = LikelihoodRatio().fit(train["text"].tolist(), train["label"] == last).counts_
+    ratio = LikelihoodRatio().fit(train["text"].tolist(), train["label"] == last)
     counts = count_words(test["text"].tolist(), words.tolist())
-    share = fitted.sum(axis=0) / fitted.sum()
+    share = ratio.counts_.sum(axis=0) / ratio.counts_.sum()
 
     def without(gone: np.ndarray) -> dict[str, float]:
-        kept = pd.DataFrame(fitted.T[~gone], index=words[~gone])
+        kept = pd.DataFrame(ratio.counts_.T[~gone], index=words[~gone])
         votes = np.zeros(len(words))
         votes[~gone] = np.diff(LikelihoodRatio.from_counts(kept, 1.0).log_probabilities_, axis=0)[0]
         auc = roc_auc_score(test["label"] == last, counts @ votes)
@@ -54,6 +84,12 @@ def removals(inputs: Inputs, *, corpus: str, draws: int = 200) -> pd.DataFrame:
     meaningful = negations | np.isin(words, CONTRAST_AND_DEGREE)
     random = np.random.default_rng(0)
     rows = [{"removed": "nothing", "random": False, **without(np.zeros(len(words), bool))}]
+    # These keep their weights: fitted alone, they would lose how often a text uses them at all.
+    weights = np.diff(ratio.log_probabilities_, axis=0)[0]
+    alone = roc_auc_score(test["label"] == last, counts @ (weights * meaningful))
+    rows.append(
+        {"removed": "all others", "random": False, "share": share[~meaningful].sum(), "auc": alone}
+    )
     for name, chosen in [("negations", negations), ("all meaningful", meaningful)]:
         rows.append({"removed": name, "random": False, **without(chosen)})
         for _ in range(draws):
