@@ -145,8 +145,8 @@ def write_assignment(folder: Path, students: int | None, secret: str | None) -> 
     """Write a folder for each student in `folder`/assignment, and the key beside that."""
     if students is None or not 0 < students <= MOST_STUDENTS or len(secret or "") < SHORTEST_SECRET:
         raise InputError(
-            f"An assignment needs --students, from 1 to {MOST_STUDENTS}, and a --secret of at least "
-            f"{SHORTEST_SECRET} characters that no student could guess."
+            f"An assignment needs --students, from 1 to {MOST_STUDENTS}, and a --secret of at "
+            f"least {SHORTEST_SECRET} characters that no student could guess."
         )
     for name in ("assignment", "key.csv"):
         if (folder / name).exists():
