@@ -876,7 +876,7 @@ show.say(
 #
 # Here we save this chapter's table, and run the command on it. The last column says how large a
 # true difference would have to be for these examples and runs to show it reliably.
-# {doc}`The manual <../docs/commands>` has the options.
+# {doc}`The manual <../docs/compare>` has the options.
 
 # %%
 with TemporaryDirectory() as folder:

@@ -200,7 +200,7 @@ show.table(
 # %%
 solved = store.measure(leaderboard, benchmark="humaneval+")
 board = helpers.compare(solved.table, alpha=alpha)
-board.systems.set_index("system")[["score", "rank"]].head().round(3)
+board.systems[["system", "score", "rank"]].head().round(3)
 
 # %% [markdown]
 # How many of the pairs differ? And how many of the *steps*, from one row of the leaderboard to the
@@ -225,6 +225,7 @@ contenders, place = (ranks.best == 1).sum(), ranks.index + 1
 figure, axes = show.panels(height=3.6)
 axes.vlines(place, ranks.best, ranks.worst, lw=4, alpha=0.5, label="ranks allowed")
 axes.plot(place, place, ".", color="black", label="rank listed")
+axes.set(xticks=(ticks := [1, 10, 20, 30, 40, len(order)]), yticks=ticks)
 axes.invert_yaxis()
 show.label(axes, x="Model, in the leaderboard's order", y="Rank")
 show.figure(
@@ -246,8 +247,8 @@ show.finding(
     contenders=contenders,
 )
 show.say(
-    """The smallest gap that passes alone is {alone:points} points. At level 0.05, Eval-Arena
-    reports 6.7. With Holm's correction it is {together:points}: asking more questions makes each
+    """The smallest gap that passes alone is {alone:points} points. (Wang and colleagues report 6.7,
+    at level 0.05.) With Holm's correction it is {together:points}: asking more questions makes each
     one harder to answer. If only one rival matters to you, say so in advance, with `against`.""",
     alone=pairs.difference[pairs.pvalue < alpha].min(),
     together=pairs.difference[pairs.corrected < alpha].min(),

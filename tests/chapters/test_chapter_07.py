@@ -21,6 +21,7 @@ def test_a_users_stop_words_that_do_not_lean_at_a_stricter_level(rerun, tmp_path
     # The normal approximation, with 17.1% disagreement: (2.576 + 0.842)² × 0.171 / 0.01² = 20,000.
     needed = page.text.partition("would take about ")[2].split()[0]
     assert 19_000 < int(needed.replace(",", "")) < 20_500
+    assert "Not one of the 48 steps is significant" in page.found
     assert "only an exaggerated one can be published" in page.found
 
 

@@ -82,6 +82,19 @@ def test_without_ids_a_text_may_recur(tmp_path):
     assert compared(save(tmp_path, {"a.csv": rows})).systems.n.tolist() == [60, 60]
 
 
+def test_bare_lists_of_scores_are_matched_by_position(tmp_path):
+    for name, right in zip("ab", RIGHT[:, 0], strict=True):
+        np.savetxt(tmp_path / f"{name}.txt", right, "%d")
+    found = compared(tmp_path / "a.txt", tmp_path / "b.txt").comparisons
+    assert found.pvalue.item() == stats.mcnemar_test(*RIGHT[:, 0]).pvalue
+
+
+def test_a_row_of_totals_is_no_example(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,a,b\nq1,1,0\nq2,0,0\nMean,0.5,0\n")
+    with pytest.raises(InputError, match="Row 4 sums up"):
+        compared(path)
+
+
 def test_an_answer_that_is_no_class_is_wrong(tmp_path):
     rows = LABELS.assign(pred=LABELS.pred.mask(LONG.correct == 0, "unsure"))
     table, _, notes = read_results(save(tmp_path, {"a.csv": rows}))

@@ -54,7 +54,7 @@ def as_latex(table: Table) -> str:
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
-        r"  \centering\small",
+        r"  \centering\small\setlength{\tabcolsep}{4pt}",
         *([rf"  \caption{{{escape(table.caption)}}}"] if table.caption else []),
         rf"  \begin{{tabular}}{{{sides}}}",
         r"    \toprule",

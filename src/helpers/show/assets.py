@@ -54,7 +54,7 @@ def _bundle(kind: str, caption: str, **files: bytes) -> dict[str, Any]:
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
     """Turn the names of the rows into columns, and give each column one name."""
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in table.columns]
-    if isinstance(table.index, pd.RangeIndex):
+    if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
         return table.set_axis(names, axis=1)
     names = [*(str(name or "") for name in table.index.names), *names]
     both = pd.concat([table.index.to_frame(index=False), table.reset_index(drop=True)], axis=1)

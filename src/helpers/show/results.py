@@ -85,7 +85,12 @@ def table(
         "text/html": _frame(scrolling, *below),
         "text/plain": cells.to_string(index=not numbered),
     }
-    display(bundle | assets.of_table(rows, cells, *below), raw=True)
+    values = rows.astype(object).apply(lambda c: c.map(_pvalue) if specs.get(c.name) == "p" else c)
+    display(bundle | assets.of_table(values, cells, *below), raw=True)
+
+
+def _pvalue(value: Any) -> Any:
+    return value.pvalue if isinstance(value, Result) else value
 
 
 def _in_sections(cells: pd.DataFrame) -> str:

@@ -67,8 +67,10 @@ class Comparison:
         rival = "the highest score" if self.against is None else self.against
         tests = " and ".join(map(in_a_sentence, self.comparisons["test"].unique())) or "no test"
         grouped = ", by whole groups" * bool(self.systems["groups"].any())
+        sets = self.systems.drop_duplicates("test_set")[["n", "test_set"]].to_numpy()
+        sizes = "; ".join(f"{n:,} examples" + f" of {name}" * (name != "") for n, name in sets)
         caption = (
-            f"{self.title}, with 95% intervals. Each difference is from {rival}, by "
+            f"{self.title}, with 95% intervals ({sizes}). Each difference is from {rival}, by "
             f"{tests}{grouped}; p is {self.correction}."
         )
         return as_latex(Table.of(rows, caption))
@@ -82,7 +84,7 @@ class Comparison:
                 gap = self.figure(sign * pair.difference, signed=True)
                 tests[name] = {"Difference": gap, "p": bare_pvalue(pair.corrected)}
         for system in ranked.itertuples():
-            where = {"Test set": str(test_set)} if test_set != "" else {}
+            where = {"Test set": str(test_set)} if self.systems["test_set"].nunique() > 1 else {}
             untested = {"Difference": "–", "p": "–"}
             yield where | self.cells(system) | tests.get(system.system, untested)
 

@@ -75,7 +75,7 @@ def _headline(found: Comparison, pairs: list[Any], ranked: pd.DataFrame) -> str:
         first, second = pairs[0].first, pairs[0].second
         return {
             "alike": f"{first} and {second} are alike, within {_amount(found, found.margin)}.",
-            "open": f"Whether {first} or {second} is better is open.",
+            "open": f"It is open whether {first} or {second} is better: these data cannot tell.",
         }.get(pairs[0].verdict, f"{first} is {pairs[0].verdict} than {second}.")
     better, worse, alike, unsure = (sum(p.verdict == one for p in pairs) for one in _VERDICTS)
     rest = f"alike, {alike:,}; open, {unsure:,}."

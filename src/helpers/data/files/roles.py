@@ -71,8 +71,9 @@ def find_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     roles = {role: matching(pattern, free) for role, pattern in USUAL.items()} | roles
     free = [name for name in free if not any(name in names for names in roles.values())]
     kinds = _IDS[:-1] if roles["system"] or roles["run"] else _IDS  # there, it only counts rows
+    kinds = kinds if sample.shape[1] > 1 else ()  # a bare list of scores has no id
     roles.setdefault("example", next(filter(None, (matching(kind, free) for kind in kinds)), []))
-    ids = matching("|".join(_IDS), free)
+    ids = matching("|".join(_IDS), free) if kinds else []
     return roles | {"other": [name for name in free if name not in ids]}
 
 

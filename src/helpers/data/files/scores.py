@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from helpers.data.files.cells import text_column
+from helpers.data.files.cells import fold, text_column
 from helpers.data.files.grid import Table
 from helpers.data.files.labels import SIDES, canonical, label_key, match_classes, read_labels
 from helpers.data.files.report import Report, listing, row_listing
@@ -29,6 +29,7 @@ from helpers.errors import InputError
 
 Part = dict[str, Any]  # by role, an array with a value for each row. All but scores are Categorical
 
+_TOTALS = ("total", "totals", "sum", "mean", "average", "avg", "overall", "all", "accuracy")
 _KEYS = ("system", "test_set", "group", "run")
 _FEWEST = 10  # examples that share a prompt or a task, for it to be a run or a test set
 
@@ -46,8 +47,9 @@ def names_in(*columns: pd.Series) -> pd.Categorical:
 
 def numbers_in(column: pd.Series) -> np.ndarray:
     """Read scores, which may be words such as "correct" and "wrong"."""
-    what = "score (for predicted labels, name the column of gold ones)"
-    return _filled(as_numbers(column), what).to_numpy(float)
+    numbers = as_numbers(column)
+    hint = " (for predicted labels, name the column of gold ones)" * bool(numbers.isna().all())
+    return _filled(numbers, f"score{hint}").to_numpy(float)
 
 
 def labels_in(gold: pd.Series, said: pd.Series, report: Report, systems: Any = None) -> Part:
@@ -156,6 +158,8 @@ def _keyed(
             keys[role] = names_in(*(frame[name] for name in names))
             report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
     ids = [frame[name] for name in roles["example"]]
+    if any(fold(str(column.iloc[-1])).rstrip(":") in _TOTALS for column in ids):
+        raise InputError(f"Row {frame.index[-1]} sums up the others, and is no example. Remove it.")
     by = listing(roles["example"]) or "position, as no column names them"
     report.notes.append(f"Matched the examples by {by}.")
     if len(matching(TEXT, roles["example"])) == len(ids):  # two examples may share a text
