@@ -55,7 +55,6 @@ def as_latex(table: Table) -> str:
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
         r"  \centering\small\setlength{\tabcolsep}{4pt}",
-        *([rf"  \caption{{{escape(table.caption)}}}"] if table.caption else []),
         rf"  \begin{{tabular}}{{{sides}}}",
         r"    \toprule",
         line(table.columns),
@@ -63,6 +62,7 @@ def as_latex(table: Table) -> str:
         *map(line, table.rows),
         r"    \bottomrule",
         r"  \end{tabular}",
+        *([rf"  \caption{{{escape(table.caption)}}}"] if table.caption else []),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

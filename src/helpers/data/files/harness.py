@@ -32,7 +32,7 @@ class Logs:
     def __init__(self, asked: Columns, report: Report) -> None:
         self.asked, self.report = asked, report
         self.named = [
-            name.strip() for name in (asked.score or asked.metric or "").split(",") if name
+            name.strip() for name in str(asked.score or asked.metric or "").split(",") if name
         ]
         self.offered: set[str] = set()
         self.of_pairs: set[str | None] = set()

@@ -156,7 +156,8 @@ def _keyed(
         outer = [keys[key] for key in ("system", "test_set") if key in keys]
         if names := [n for n in roles[role] if getattr(asked, role) or _divides(frame, n, outer)]:
             keys[role] = names_in(*(frame[name] for name in names))
-            report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
+            if names != [role]:
+                report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
     ids = [frame[name] for name in roles["example"]]
     if any(fold(str(column.iloc[-1])).rstrip(":") in _TOTALS for column in ids):
         raise InputError(f"Row {frame.index[-1]} sums up the others, and is no example. Remove it.")
