@@ -70,6 +70,7 @@ def find_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     free = [name for name in sample if fold(name) not in taken]
     roles = {role: matching(pattern, free) for role, pattern in USUAL.items()} | roles
     free = [name for name in free if not any(name in names for names in roles.values())]
+    kinds: Sequence[str]
     kinds = _IDS[:-1] if roles["system"] or roles["run"] else _IDS  # there, it only counts rows
     kinds = kinds if sample.shape[1] > 1 else ()  # a bare list of scores has no id
     roles.setdefault("example", next(filter(None, (matching(kind, free) for kind in kinds)), []))
