@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
+import helpers
 from helpers.disk import PROJECT
 from helpers.publish.chapters import all_chapters
 
@@ -114,13 +115,12 @@ def test_a_page_works_offline_on_a_phone_in_both_themes(visit, page):
     assert not serious_faults(tab, runOnly=["color-contrast", "link-in-text-block"])
 
 
-def test_the_scorecards_verdicts_are_on_a_phones_screen_and_a_figure_enlarges(visit):
+def test_the_scorecards_verdicts_are_on_a_phones_screen_and_its_figures_keep_their_size(visit):
     tab = visit("notebooks/08_claims_tested")
     verdict = tab.locator("table.sections td", has_text="holds").first.bounding_box()
     assert verdict["x"] + verdict["width"] <= 375
-    figure = tab.locator(".picture img").first
-    figure.click()
-    assert figure.bounding_box()["width"] > 500
+    shrunk = "all => all.map(image => image.clientWidth / image.naturalWidth)"
+    assert min(tab.eval_on_selector_all(".picture img", shrunk)) > 0.45  # 10 pixels of text
 
 
 def test_the_front_page_opens_with_the_explorable_and_then_the_findings(visit):
@@ -138,10 +138,35 @@ def test_a_reference_is_listed_as_it_is_cited(build):
     assert labels.index("Card et al. 2020") < labels.index("Holm 1979")
 
 
-def test_search_finds_retention(visit):
-    tab = visit("search", "?q=retention")
-    tab.wait_for_selector("#search-results a[href*='03_likelihood_ratio']")
-    assert tab.locator("#search-results li").count() > 1
+@pytest.mark.parametrize("word", ["retention", "push"])
+def test_search_puts_the_chapters_first_and_the_reference_last(visit, word):
+    tab = visit("search", f"?q={word}")
+    tab.wait_for_selector("#search-results a[href*='docs/api']")
+    found = tab.eval_on_selector_all("#search-results li > a", "all => all.map(a => a.pathname)")
+    ranks = [("docs/api" in page) - ("notebooks/" in page) for page in found]
+    assert ranks == sorted(ranks)
+    assert ranks[0] == -1
+    page = '<div role="main"><div class="cell_input">import push</div>The push</div>'
+    assert tab.evaluate("page => Search.htmlToText(page)", page) == "The push"
+
+
+def test_a_notebook_downloads_from_disk(visit, build):
+    tab, name = visit("notebooks/03_likelihood_ratio"), "03_likelihood_ratio.ipynb"
+    with tab.expect_download() as saved:
+        tab.locator(f"a[href$='{name}']").first.dispatch_event("click")
+    assert saved.value.suggested_filename == name
+    original = build / "book/html/_sources/notebooks" / name
+    assert saved.value.path().read_bytes() == original.read_bytes()
+
+
+def test_after_back_a_box_shows_the_results_of_its_own_text(visit):
+    tab = visit("book/introduction")
+    tab.fill("textarea", "Very much so")
+    visit("book/glossary").go_back()
+    tab.wait_for_timeout(300)  # a browser restores a form after the page has loaded
+    shown = tab.locator(".explorable mark").all_text_contents()
+    assert set(shown) <= set(helpers.tokenise(tab.input_value("textarea")))
+    assert "leans towards “negative”" in " ".join(tab.inner_text(".explorable .note").split())
 
 
 def test_the_menu_solutions_and_self_checks_open(visit):

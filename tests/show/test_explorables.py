@@ -70,7 +70,15 @@ def test_the_dial_shows_the_record_and_a_still_picture_on_paper(visit):
     tab.locator("input").press("End")
     assert tab.locator("[role=status] b").all_text_contents() == ["70.0%", "50.0%"]
     assert tab.inner_text(".words").strip() == "it and <b>"
+    assert tab.inner_text("q") == "it is <b>"
+    assert tab.locator(":is(input, select):not([autocomplete=off])").count() == 0
     assert not tab.is_visible("img")
     tab.emulate_media(media="print")
     assert tab.is_visible("img")
     assert not tab.is_visible("input")
+
+
+def test_a_long_address_does_not_widen_a_page(visit):
+    tab = visit("")
+    tab.set_content(standalone("Address", f"<p>https://example.org/{'a' * 200}</p>"))
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 375

@@ -70,7 +70,9 @@ class ByAuthorAndYear(plain.Style):
 
 
 def _configure(app: Sphinx, config: Any) -> None:
-    config.html_static_path.append(str(Path(__file__).with_name("static")))
+    static = Path(__file__).with_name("static")
+    config.html_static_path.append(str(static))
+    config.html_search_scorer = str(static / "search_scorer.js")
     theme = config.html_theme_options
     theme["navbar_persistent"] = []  # or a second header takes over the phone's menu button
     if theme.get("repository_url"):  # without one, the theme refuses launch buttons

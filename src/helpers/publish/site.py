@@ -1,5 +1,6 @@
 """Build the book: execute the chapters that are out of date, then compile the site."""
 
+import json
 import os
 import re
 import shutil
@@ -53,10 +54,17 @@ def build_book(values: Mapping[str, Any], out: Path, project: Path = PROJECT) ->
         stage(project, work / "fresh", notebooks)
         built = _compile_changes(work / "source", work / "fresh")
         for download in built.glob("_sources/*/*.ipynb"):
-            nbformat.write(for_jupyter(nbformat.read(download, as_version=4)), download)
+            _make_downloadable(download)
         shutil.rmtree(html, ignore_errors=True)
         built.rename(html)
     return html / "index.html"
+
+
+def _make_downloadable(notebook: Path) -> None:
+    """Make a page's notebook plain, and give it the script by which book.js saves it from disk."""
+    text = nbformat.writes(for_jupyter(nbformat.read(notebook, as_version=4)))
+    notebook.write_text(text, encoding="utf-8")
+    notebook.with_suffix(".ipynb.js").write_text(f"saveNotebook({json.dumps(text)});", "ascii")
 
 
 def _compile_changes(source: Path, fresh: Path) -> Path:

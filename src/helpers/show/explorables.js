@@ -5,6 +5,7 @@
   const signed = (x, digits) => (x < 0 ? "−" : "+") + Math.abs(x).toFixed(digits);
   const key = (colour, style = "solid") => `<span class="key" style="border-top: 3px ${style} ${colour}"></span>`;
 
+  // Every control has autocomplete off, or after Back it would get its old value and not its results.
   // Words from the data or the reader only ever become an element's text, never its markup.
   const make = (tag, textContent, more = {}) => Object.assign(document.createElement(tag), { textContent }, more);
 
@@ -37,16 +38,16 @@
     const tokenise = (typed) => typed.replace(/[‘’ʼ]/g, "'").normalize("NFC").replaceAll("İ", "i")
       .toLowerCase().replace(alone, " ").match(/[\p{L}\p{N}\p{Mn}\p{Mc}_']+/gu) ?? [];
 
-    box.innerHTML = `<label>Type or paste any text<textarea rows="2"></textarea></label>
+    box.innerHTML = `<label>Type or paste any text<textarea rows="2" autocomplete="off"></textarea></label>
       <p class="words" tabindex="0" role="group" aria-label="Its stop words"></p>
       <div role="radiogroup" aria-label="Corpus"></div>
       <p class="note">Choose a corpus to colour the words by its counts:
-        ${key(DOWN)}leans left, ${key(UP)}leans right.</p>`;
+        ${key(DOWN)}leans towards “<span data-class></span>”, ${key(UP)}towards “<span data-class></span>”.</p>`;
     const input = box.querySelector("textarea");
     input.value = text;
     const rows = corpora.map(({ name }, index) => {
       const row = make("label", "", { className: "verdict" });
-      row.append(make("input", "", { type: "radio", name: "corpus", checked: !index }), make("span", name));
+      row.append(make("input", "", { type: "radio", name: "corpus", checked: !index, autocomplete: "off" }), make("span", name));
       row.insertAdjacentHTML("beforeend", '<span class="lean"><i></i></span><output aria-live="off"></output>');
       return box.querySelector("[role=radiogroup]").appendChild(row);
     });
@@ -61,7 +62,8 @@
         output.textContent = score ? `${corpora[index].classes[+(score > 0)]} ${signed(score, 2)}` : "no evidence";
         output.dataset.score = score;
       });
-      const { weights } = corpora[rows.findIndex((row) => row.firstChild.checked)];
+      const { weights, classes } = corpora[rows.findIndex((row) => row.firstChild.checked)];
+      box.querySelectorAll("[data-class]").forEach((name, side) => (name.textContent = classes[side]));
       const marks = words.slice(0, 2000).flatMap((word) => {
         const strength = Math.round(25 + 110 * Math.min(1, Math.abs(weights[word]) / 0.4)).toString(16);
         const style = `background: ${weights[word] > 0 ? UP : DOWN}${strength}`;
@@ -117,7 +119,9 @@
 
   function dial(box, { sentences, colours }) {
     const last = sentences[0].texts.length - 1, middle = Math.round(last / 2), systems = Object.keys(colours);
-    box.innerHTML = `<div class="beside"><label>Sentence<select></select></label><label>Model<select></select></label></div>
+    box.innerHTML = `<div class="beside"><label>Sentence<select autocomplete="off"></select></label>
+        <label>Model<select autocomplete="off"></select></label></div>
+      <p class="note">As written: <q></q></p>
       <label>Slide its stop words from down to up
         <input type="range" min="0" max="${last}" value="${middle}" autocomplete="off"></label>
       <p class="words"></p><svg aria-hidden="true"></svg><div role="status"></div>`;
@@ -136,6 +140,7 @@
       picture.draw(box.querySelector("svg"), shown.map((one, index) =>
         picture.line(change(one), colours[one], index ? 'stroke-dasharray="4 2"' : "") +
         picture.dot(...change(one)[dose], colours[one])).join(""));
+      box.querySelector("q").textContent = name;
       box.querySelector(".words").replaceChildren(...texts[dose].split(" ").flatMap((word, at) =>
         [word === original[at] ? word : make("mark", word), " "]));
       box.querySelector("[role=status]").replaceChildren(...shown.map((one, index) => {

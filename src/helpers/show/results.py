@@ -13,11 +13,12 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from helpers.show import assets
+from helpers.show.narrow import make_narrow
 from helpers.show.prose import escape_html, written
 from helpers.show.provenance import RECORDED, Source, provenance
 from helpers.stats import Result
 
-_DPI = 170
+_DPI, _DATA = 170, "data:image/png;base64,"
 _INTERVAL = re.compile(r" (\([-−+\d.,]+ to [-−+\d.,]+\))(?=</td>)")
 
 
@@ -34,18 +35,29 @@ def figure(drawing: Figure, *, caption: str, alt: str, source: Source, live: str
     """Show a figure with plain-text captions. `source` is the records or note that it rests on.
 
     `live` is one of `show.explorables`, which takes the drawing's place wherever scripts run.
+    Without one, the drawing is also rearranged for phones, and is left so.
     """
+    below, alt = (" ".join(caption.split()), provenance(source)), " ".join(alt.split())
+    files, png = assets.of_figure(drawing, *below), _png(drawing)
+    image = f'<img src="{_DATA}{png}" alt="{html.escape(alt)}" {_size(drawing)}>'
+    if not live:
+        make_narrow(drawing)
+        phone = f'media="(max-width: 600px)" srcset="{_DATA}{_png(drawing)}" {_size(drawing)}'
+        image = f"<picture><source {phone}>{image}</picture>"
+    body = _frame(f'{live}<div class="picture">{image}</div>', *below)
+    display({"text/html": body, "image/png": png, "text/plain": alt, **files}, raw=True)
+
+
+def _png(drawing: Figure) -> str:
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         drawing.savefig(buffer, format="png", dpi=_DPI, metadata={"Software": None})
-    png, alt = base64.b64encode(buffer.getvalue()).decode(), " ".join(alt.split())
-    width = round(100 * drawing.get_figwidth())
-    image = f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}" width="{width}">'
-    body = f'{live}<div class="picture" tabindex="0">{image}</div>'  # a tap enlarges it
-    below = " ".join(caption.split()), provenance(source)
-    bundle = {"text/html": _frame(body, *below), "image/png": png, "text/plain": alt}
-    display(bundle | assets.of_figure(drawing, *below), raw=True)
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def _size(drawing: Figure) -> str:
+    return f'width="{round(100 * drawing.get_figwidth())}"'
 
 
 def table(
