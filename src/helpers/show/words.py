@@ -1,5 +1,6 @@
 """A scatter plot whose points are words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from helpers.show.theme import COLOURS
 class _Thinning(Artist):
     """Drawn before some names, it hides each that an earlier one is in the way of."""
 
-    def __init__(self, names: list[Text]) -> None:
+    def __init__(self, names: Sequence[Text]) -> None:
         super().__init__()
         self.names = names
         self.set_in_layout(False)
