@@ -31,6 +31,7 @@ parts:
       - file: docs/data
       - file: docs/your-data
       - file: docs/audit
+      - file: docs/audit-json
       - file: docs/compare
       - file: docs/models
       - file: docs/training

@@ -36,7 +36,9 @@ def word_plot(axes: Axes, x: pd.Series, y: pd.Series, *, colour: str) -> None:
     axes.axvline(0, color=COLOURS["grey"], linewidth=0.8)
     axes.plot(x, y, "o", color=colour, markersize=3.5)
     axes.margins(x=0.08)
-    beside = {"xytext": (3, 0), "textcoords": "offset points", "va": "center", "in_layout": False}
+    beside: dict[str, Any] = {"xytext": (3, 0), "textcoords": "offset points", "in_layout": False}
     axes.add_artist(
-        _Thinning([axes.annotate(str(w), (x[w], y[w]), size=9, **beside) for w in x.index])
+        _Thinning(
+            [axes.annotate(str(w), (x[w], y[w]), size=9, va="center", **beside) for w in x.index]
+        )
     )
