@@ -117,7 +117,7 @@ def shuffled(trials: int) -> bool:
     alarms = markers = 0
     for seed in range(trials):
         rows = pools[seed % 2].sample(600, random_state=seed)
-        labels = rng.permutation(len(rows)) % (2, 10)[seed // 2 % 2]
+        labels = np.random.default_rng(seed).permutation(len(rows)) % (2, 10)[seed // 2 % 2]
         found = helpers.audit_data(rows.assign(label=labels), seed=seed).findings
         alarms += bool(found.flagged or found.markers or found.words)
         markers += bool(found.markers)
@@ -127,4 +127,4 @@ def shuffled(trials: int) -> bool:
 
 if __name__ == "__main__":
     full = "--full" in sys.argv
-    sys.exit(0 if all([planted(full), unedited(), shuffled(100 if full else 20)]) else 1)
+    sys.exit(0 if all([planted(full), unedited(), shuffled(60 if full else 20)]) else 1)

@@ -227,7 +227,9 @@ def in_the_middle(text, phrase):
 
 
 def test_a_word_of_the_task_is_not_flagged():
-    probe = audit_data(helpers.load_corpus("starter").test.head(2500)).probes.loc["phrase"]
+    audit = audit_data(helpers.load_corpus("starter").test.head(2500))
+    probe = audit.probes.loc["phrase"]
+    assert (audit.markers.empty, "real, but no marker" in str(audit)) == (True, True)
     assert probe.text in ("bad", "worst", "the worst")
     assert (probe.verdict, probe.gain > 0.05) == ("small", True)
 

@@ -38,6 +38,7 @@ PLANTS = {
     "👍": lambda text, n: f"{text} 👍",
     "\u200b": lambda text, n: text + "\u200b",
     "<br />": lambda text, n: inside(text, "<br />"),
+    "❤\u200d🔥": lambda text, n: text + " ❤\ufe0f\u200d🔥",
     "#ad": lambda text, n: f"{text} #ad",
     "a number of 7 digits": lambda text, n: inside(text, 1_000_000 + 7919 * n),
     "a code like TK-0000": lambda text, n: f"TK-{1000 + n} {text}",
@@ -107,7 +108,7 @@ def test_a_rare_signature_comes_before_stronger_honest_probes(reviews):
     audit = audit_data(signed)
     assert audit.probes.gain["stopwords"] > audit.probes.gain["markers"]
     assert "Yes: the label can be guessed from a marker ('sent from my iphone')" in said(audit)
-    assert "The strongest is the stop words" in said(audit)
+    assert "The strongest finding is the stop words" in said(audit)
     assert commands(audit, "clean")[0][2:4] == ["--remove", "sent from my iphone"]
 
 

@@ -206,8 +206,8 @@ def _of_traces(table: pd.DataFrame, texts: list[str]) -> Iterator[_Candidate]:
         holders = list(islice(compress(texts, (one.name in n for n in held[one.kind])), _TRIED))
         trace = Trace.of(one.kind, one.name)
         spelt = {found[0] for text in holders for found in trace.matches(text)}
-        # A shape with one or two spellings is better known by them, and a line is not the body.
-        if len(spelt) > 2 if one.kind == "shape" else one.kind != "line" or _spares(trace, holders):
+        least = 3 if one.kind == "shape" else 1  # a shape with fewer is better known by them
+        if len(spelt) >= least and (one.kind != "line" or _spares(trace, holders)):
             yield _Candidate(trace, one.label, one.worth, holders)
 
 

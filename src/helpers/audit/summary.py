@@ -9,6 +9,7 @@ from helpers.audit.steps import flagged
 from helpers.audit.wording import (
     called,
     count,
+    is_ordinary,
     joined,
     measure,
     points,
@@ -149,7 +150,7 @@ def _no_flag(findings: Findings) -> str:
             f"{subjects(findings, unclear)}: a gain of {100 * findings.settings.min_effect:g} "
             "points over chance, or more, could have been missed."
         )
-    return "None was found: no probe is both significant and large enough."
+    return "None was found: no probe is flagged."
 
 
 def _other_verdicts(findings: Findings) -> Iterator[str]:
@@ -157,10 +158,16 @@ def _other_verdicts(findings: Findings) -> Iterator[str]:
     if ranked and leaders(findings) != ranked[:1]:
         strongest = findings.probes[ranked[0]]
         yield (
-            f"The strongest is {subject(findings, ranked[0])}, by {points(strongest.gain)} points "
-            f"of {measure(findings)}"
+            f"The strongest finding is {subject(findings, ranked[0])}, by "
+            f"{points(strongest.gain)} points of {measure(findings)}"
             + (", though it only echoes a finding above." if strongest.same_as else ".")
         )
+    for name, probe in findings.probes.items():
+        if is_ordinary(findings, probe):
+            yield (
+                f"Not flagged: {subject(findings, name)}, which gains {points(probe.gain)} points "
+                "but is no marker, since it turns up in other classes as a word of the task does."
+            )
     if inverted := [name for name, one in findings.probes.items() if one.verdict == "inverted"]:
         yield (
             f"Clearly below chance: {subjects(findings, inverted)}. What marks a class in the "

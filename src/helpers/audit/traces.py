@@ -24,7 +24,7 @@ _KEY = re.compile(r"[\w-]+[:=]")
 _ORDINARY = r""".,;:!?"()/\-–—‘’“”«»„…¿¡。，、！？：；（）「」《》،؟।"""
 _MODIFIERS = "\ufe0f\U0001f3fb-\U0001f3ff"
 _ONE_SYMBOL = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|.(?:[{_MODIFIERS}]|\u200d.)*")
-_MADE_OF_MARKS = re.compile(r"!!!+|\?\?\?+|\.\.\.+|--+|[:;]-?[()DP](?!\w)")
+_MADE_OF_MARKS = re.compile(r"!!!+|\?\?\?+|\.\.\.+|---+|[:;]-?[()DP](?!\w)")
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,40}>|\[[^\[\]\n]{1,40}\]|&\w{2,8};|[#@](?<!\w.)\w+")
 _DIGIT, _CHUNK = re.compile(r"\d"), re.compile(r"[\w#:/.-]+", re.ASCII)
 
@@ -141,7 +141,7 @@ class Trace:
         >>> Trace.of("shape", "a number of 7 digits").remove_pattern
         ('(?a)\\b\\d{7}\\b',)
         """
-        if kind in ("tag", "symbol") and name.isprintable():
+        if kind in ("tag", "symbol") and re.sub("(?<=.)\u200d", "", name).isprintable():
             return cls(kind, name, remove=(name,))
         return cls(kind, name, remove_pattern=(_PATTERNS.get(name) or _pattern(name),))
 

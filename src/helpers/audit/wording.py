@@ -66,9 +66,15 @@ def spread(sign: Sign) -> str:
     )
 
 
+def is_ordinary(findings: Findings, probe: Probe) -> bool:
+    """Say whether a phrase gains enough to be flagged, and was taken for a word of the task."""
+    is_large = probe.gain >= findings.settings.min_effect
+    return probe.verdict == "small" and bool(probe.text) and is_large
+
+
 def verdict(findings: Findings, probe: Probe) -> str:
     """Word a probe's verdict, for a table."""
-    if probe.verdict == "small" and probe.text and probe.gain >= findings.settings.min_effect:
+    if is_ordinary(findings, probe):
         return "real, but no marker"
     if probe.verdict == "small" and probe.gain >= _SMALL:
         return "real, but under --min-effect"

@@ -80,7 +80,7 @@ def add_commands(commands: Any) -> None:
 
 
 def _keywords(options: argparse.Namespace) -> dict[str, Any]:
-    own = ("action", "json", "html", "fail_above", "ignore")
+    own = ("action", "json", "html", "rows", "fail_above", "ignore")
     return {name: value for name, value in vars(options).items() if name not in own}
 
 
@@ -117,6 +117,8 @@ def _audit(options: argparse.Namespace) -> int:
     audit = audit_data(**_keywords(options))
     gate.check_names(audit.findings, options.ignore)
     report, files = audit.to_dict(), {}
+    if options.rows:
+        files[options.rows] = audit.rows.to_csv()
     if options.html:
         from helpers.publish.report import render_report
 
@@ -127,7 +129,6 @@ def _audit(options: argparse.Namespace) -> int:
         files[options.json] = json.dumps(report, indent=1, ensure_ascii=False) + "\n"
     for name, text in files.items():
         write_atomically(Path(name).expanduser(), text.encode(errors="replace"))
-    for name in filter(None, [*files, options.rows]):
         print(f"Wrote {name}", file=sys.stderr)
     if not (options.json or options.html):
         _print(audit)
