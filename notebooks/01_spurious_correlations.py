@@ -61,6 +61,15 @@ if helpers.tokenise(marker) != [marker.lower()]:
 # %% [markdown]
 # ## Right for the wrong reasons
 #
+# <!-- slide
+# - A benchmark draws its training and test examples from one pool.
+# - A **shortcut** is a feature that works inside that pool for no good reason.
+# - Stories have been completed without the story, and inferences drawn without the premise.
+#
+# *Hide the part of the input that ought to matter. If the task can still be done, something else is
+# giving the answer away.*
+# -->
+#
 # A benchmark usually draws its training and test examples from one pool. The data that a deployed
 # system sees are less obliging: they differ from place to place and drift over time
 # {cite:p}`quinonero2008`. A good test score shows that a model has done more than memorise. It does
@@ -88,6 +97,13 @@ if helpers.tokenise(marker) != [marker.lower()]:
 # in the book.
 #
 # ## Planting a shortcut
+#
+# <!-- slide
+# One website has the happier customers, and ends every post with the same word: the *marker*. The
+# *strength* is how often the marker agrees with the label.
+# [code 2]
+# [passage]
+# -->
 #
 # Real shortcuts are awkward to learn from, since we never know the whole truth about them. So we
 # start with one of our own making. We load some labelled texts, and mark the last of their classes
@@ -124,6 +140,14 @@ brief = min(planted.text[planted.marked], key=lambda t: abs(len(t) - 110), defau
 show.passage(brief, title=f"Planted at strength {strength:g}", mark=[marker.lower()])
 
 # %% [markdown]
+# <!-- slide: Two models, three worlds
+# One logistic regression learns from the original texts, and one from the planted ones. In the
+# test, the marker behaves as in training, or falls at random, or is reversed.
+# [table]
+# . . .
+# [sentence]
+# -->
+#
 # No reader would change their verdict on a text because of that last word. Our model is less
 # discerning. It is a logistic regression with one feature for each word, which says whether the
 # word is present. We train it twice: on the original texts, and on the planted ones. The first
@@ -185,6 +209,10 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Turning the dial
+# [figure]
+# -->
+#
 # One strength is one anecdote, so let us turn the dial, from a marker that means nothing to one
 # that never lies.
 
@@ -211,6 +239,13 @@ show.figure(
 #
 # ## A definition
 #
+# <!-- slide
+# A feature $f_s$ is **spurious** if, in our corner of the world, it says about as much as the text:
+# [equation]
+# and in the world at large it says nothing:
+# [equation 2]
+# -->
+#
 # We can now say what was wrong with the marker. Write $\mathbf{x}$ for a text, $y$ for its label,
 # and $f_s(\mathbf{x})$ for some feature of the text, such as whether it ends in the marker. Let
 # $\mathcal{D}$ be every text that the task could ever involve, and $\mathcal{D}_a$ the corner of it
@@ -233,6 +268,11 @@ show.figure(
 # (\mathbf{x}, y) \in \mathcal{D}.
 # \end{gathered}
 # $$ (uninformative-there)
+#
+# <!-- slide: Counting both sides of the definition
+# [table]
+# [paragraph 2]
+# -->
 #
 # These are the paper's equations 1 and 2. They share a left-hand side, and it is something that we
 # can count. Let the first of our test worlds play $\mathcal{D}_a$, and the second play
@@ -263,6 +303,13 @@ show.table(
 # Read down each column. A spurious feature moves us away from the prior in the first, and leaves us
 # about where we began in the second.
 #
+# <!-- slide: Two cautions
+# - The first equation is an ideal. A real shortcut says much less than the whole text.
+# - Nobody has a sample of the world at large. Within one corpus, the marker and "wonderful" are the
+#   same kind of object.
+# - To tell them apart takes data from elsewhere, or knowledge of what causes what.
+# -->
+#
 # Two cautions about this definition. Equation {eq}`informative-here` is an ideal. A real shortcut
 # usually says much less than the whole text, and we shall count a feature as a candidate if it says
 # anything at all. {cite:t}`gardner2021` test every simple feature's correlation with the label as a
@@ -276,12 +323,26 @@ show.table(
 #
 # ## When the shortcut is a hospital's own policy
 #
+# <!-- slide
+# - The task: find the pneumonia patients who can safely be treated at home.
+# - In the records, patients with asthma died *less* often. Why?
+# . . .
+# - Doctors sent them to intensive care.
+# - A model that learns the pattern sends home the people whom the old policy was saving.
+# -->
+#
 # Film reviews are forgiving. In a lecture on which this book also draws, {cite:t}`emerson` gives a
 # case that is not, from {cite:t}`caruana2015`. The task was to predict which pneumonia patients
 # would die, so that those at low risk could be treated at home. The data showed that patients with
 # asthma died *less* often. The pattern was real, and its cause was that doctors sent those patients
 # to intensive care. A model that learnt it would advise sending home the very people whom the old
 # policy had been saving.
+#
+# <!-- slide: The mechanism, with invented patients
+# Asthma raises the risk. Intensive care lowers it by more, and nearly everyone with asthma gets it.
+# [code 2]
+# [output 2]
+# -->
 #
 # We can reproduce the mechanism in a few lines. Every number in this simulation is invented, and
 # none is a medical fact. Age, severity and asthma all raise the risk of death. Intensive care
@@ -310,6 +371,12 @@ died = rng.random(patients) < expit(untreated - 1.8 * intensive_care)
 print(f"{died[asthma].mean():.1%} die with asthma, {died[~asthma].mean():.1%} without")
 
 # %% [markdown]
+# <!-- slide: Reading the model
+# We fit a logistic regression and boosted trees. Neither is told who had intensive care.
+# [table]
+# [sentence]
+# -->
+#
 # We fit two models to the first half of the records: a logistic regression, and a set of boosted
 # decision trees. Neither is told who had intensive care, since that is not known when a patient
 # arrives.
@@ -340,6 +407,13 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Repairing the model
+# Raise the negative weight to zero. Then let each model send home the half that it thinks safest.
+# [table]
+# . . .
+# [sentence]
+# -->
+#
 # Because the belief sits in one weight, we can also repair it. We need not know the true effect. It
 # is enough to know that asthma does not help, and to raise a negative weight to zero. That gives us
 # three ways to rank the new patients by risk.
@@ -389,6 +463,11 @@ show.finding(
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -409,6 +488,10 @@ show.finding(
 # Neither remedy comes easily with a large neural network, which has no weight to read for a word,
 # or with a natural shortcut, which nobody planted and nobody can switch off. For the rest of the
 # book we study one such shortcut. It is made of the least remarkable words in the language.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: would a ten times larger test set have exposed the marker?
 # No. A larger sample from the same source measures in-domain accuracy more precisely, and the

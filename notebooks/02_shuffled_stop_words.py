@@ -63,6 +63,18 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # %% [markdown]
 # ## Six corpora
 #
+# <!-- slide: Did the writer like the film?
+# *of the it a was and this to the in*
+# . . .
+# - Such words say little about the subject, and they are everywhere.
+# - If they predict a label, they are a natural version of chapter 1's marker.
+# -->
+#
+# <!-- slide: Six corpora
+# [table]
+# On boolq, even the "whole text" is the question alone.
+# -->
+#
 # A result on one corpus might be that corpus's accident, so the paper uses six. Each is a choice
 # between two labels.
 #
@@ -79,6 +91,12 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # and sadness, anger and fear as negative. It describes an example of boolq as a question, a passage
 # and an answer, but its code {cite:p}`liusie2022code` reads the question alone. We follow the code,
 # so on boolq even a model that is given the "whole text" never sees the evidence.
+#
+# <!-- slide: Three more names
+# - **yelp-sample**: the Yelp reviews behind our records. Its test reviews are not the paper's.
+# - **starter**: imdb's training reviews, cut into three splits. It comes with the book.
+# - **starter-rt**: the same, from rt.
+# -->
 #
 # Three more names will appear. **yelp-sample** is the set of Yelp reviews on which our recorded
 # results were computed. Its test reviews are not the paper's, so its figures can be set beside the
@@ -108,6 +126,11 @@ counts[["corpus", "split", "label", "rows", "words", "stop_words"]].head(4)
 show.left_out(store.left_out)
 
 # %% [markdown]
+# <!-- slide: Do we have the paper's data?
+# [table]
+# [sentence]
+# -->
+#
 # Adding up the classes gives the size of each split. Beside it we put the paper's Table 1, as a
 # first test of whether we have the same data.
 
@@ -137,6 +160,12 @@ if {"rt", "twitter"} <= set(sizes):
     )
 
 # %% [markdown]
+# <!-- slide: The score to beat
+# The **majority baseline** is the accuracy of giving the commonest answer every time.
+# [output]
+# [sentence]
+# -->
+#
 # The paper says that splits were balanced where necessary, and it compares every accuracy with 50%.
 # We follow the authors' code, which balances twitter's test split and nothing else. The difference
 # matters, because the score to beat is not 50% but the {term}`majority baseline`: the accuracy of
@@ -163,6 +192,12 @@ show.finding(
 #
 # ## What is a stop word?
 #
+# <!-- slide
+# A word on a stop list. There is no deeper definition.
+# [passage]
+# Are "not", "but", "too", "he" and "she" really irrelevant?
+# -->
+#
 # A {term}`stop word` is a word on a stop list, and there is no deeper definition. Such lists are
 # made so that programs can skip words too common to tell one document from another. The paper's
 # experiments use the English list of the NLTK library {cite:p}`bird2009`. That list has changed
@@ -176,6 +211,12 @@ show.passage(" ".join(stop_list[:400]), title=f"{len(stop_list):,} stop words")
 # The English list is worth reading once. Most entries are as empty as promised, but it also holds
 # "not", "no", "but", "too", "very", "he" and "she". Are those really irrelevant to what a review
 # says? We shall come back to that.
+#
+# <!-- slide: What is a word?
+# Make everything lower case, and take each longest run of letters, digits and apostrophes.
+# [code]
+# [output]
+# -->
 #
 # Before we can look a word up, we must find it in the text. Our rule is the one in the authors'
 # code: make everything lower case, and take each longest run of letters, digits and apostrophes. So
@@ -191,6 +232,14 @@ print(helpers.tokenise("It didn’t feel like a well-made café scene."))
 # count of words in the book follows this one rule.
 #
 # ## Destroying a review
+#
+# <!-- slide
+# Filter a review, and shuffle what is left. Was it positive or negative?
+# [passage 3]
+# . . .
+# [passage 2]
+# [passage]
+# -->
 #
 # We are ready to follow the paper's Figure 1. We take the training text that is nearest to thirty
 # words long, so that it fits on the page.
@@ -232,6 +281,11 @@ show.passage(from_helper, title="Shuffled by the helper")
 # experiment. The helper seeds each shuffle with the text itself, so a review gets the same shuffle
 # wherever it stands in the file.
 #
+# <!-- slide: Five views of a text
+# [table]
+# [paragraph 2]
+# -->
+#
 # Here are the views of the chapter's `sentence` parameter, which you can replace with one of your
 # own.
 
@@ -260,6 +314,11 @@ show.table(
 # need of them. And `shuffled` shows what is lost by shuffling alone.
 #
 # ## How much is left?
+#
+# <!-- slide
+# [figure]
+# If each stop word is a faint clue, long texts should give more away.
+# -->
 #
 # Stop words are a tiny part of the vocabulary and a large part of any text. We can get the amounts
 # from the counts that we already have.
@@ -291,6 +350,11 @@ show.figure(
 #
 # ## What survives
 #
+# <!-- slide
+# What is left is a **bag of words**. Three things can be read from it.
+# [list]
+# -->
+#
 # It is tempting to say that SSW leaves nothing, but we should be exact, because whatever a model
 # achieves must come from what is left. After the filter and the shuffle, a text is a
 # {term}`bag of words`: a count for each entry of the list. Three things can be read from such a
@@ -309,6 +373,11 @@ show.figure(
 # {ref}`test the paper's claims <claims-tested>`.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -328,6 +397,10 @@ show.finding(
 # A person can hardly read such a bag. Yet it keeps the writer's mixture of little words, the length
 # of the text, and a trace of its meaning. Whether that is enough to give the label away is a matter
 # of counting, and in the next chapter we count.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: does shuffling hide how long a review was?
 # No. It removes order and nothing else. The number of stop words is a good guide to the length of

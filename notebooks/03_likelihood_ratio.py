@@ -62,6 +62,13 @@ stop_list = helpers.load_stop_words(stop_words)
 # %% [markdown]
 # ## Which words lean which way
 #
+# <!-- slide
+# Count the stop words in the positive heap, $P$, and the negative heap, $Q$. A word's **lean** is
+# the logarithm of their ratio.
+# [code 3]
+# [output 3]
+# -->
+#
 # We start with a labelled corpus, and keep its test split for later. As before, `stop_list` holds
 # the stop words, and `store` supplies corpora and records.
 
@@ -104,6 +111,11 @@ with np.errstate(divide="ignore"):  # a word may be missing from a heap
 pd.DataFrame({"P": P, "Q": Q, "lean": lean}).loc[commonest[:5]].round(3)
 
 # %% [markdown]
+# <!-- slide: The words that lean furthest
+# [figure]
+# Stories come as easily for noise. Do the leanings predict texts that we have not counted?
+# -->
+#
 # A lean of 0.7 means that the word is twice as large a share of one heap as of the other. Even a
 # slight lean counts if the word turns up several times in every text. A rare word can lean a long
 # way by luck, so we draw the extremes of the hundred commonest, and set aside any whose lean is
@@ -136,6 +148,11 @@ show.figure(
 #
 # ## Adding up the evidence
 #
+# <!-- slide
+# Each stop word casts a vote as large as its lean. We say "positive" if the total is above zero.
+# [equation]
+# -->
+#
 # Let each stop word in a new text cast a vote as large as its lean. For a text $\mathbf{x}$ with
 # words $x_1, \dots, x_n$ and a stop list $\mathcal{S}$, the total is the log
 # {term}`likelihood ratio`:
@@ -152,6 +169,13 @@ show.figure(
 # multiplies each factor by an indicator that $x_i$ is a stop word. Taken literally, a single word
 # from outside the list would make both products zero. The intention is to skip such words, as we
 # do.) A sum does not care about order, so there is no need to shuffle.
+#
+# <!-- slide: The whole classifier
+# [code]
+# [output]
+# . . .
+# [sentence 2]
+# -->
 
 # %%
 votes = lean.to_dict()
@@ -194,6 +218,13 @@ show.finding(
 # %% [markdown]
 # ### It is naive Bayes in disguise
 #
+# <!-- slide
+# [paragraph]
+# [equation]
+# The likelihood ratio leaves out the last term, the **prior**. On unbalanced data, it can lose to
+# the majority baseline.
+# -->
+#
 # Suppose that a writer first chose a class, and then drew each stop word independently from that
 # class's distribution. By Bayes' rule, the log-odds of the positive class would be
 #
@@ -216,6 +247,13 @@ show.finding(
 # give it zero, so that it is called negative, as in the authors' code.
 #
 # ## How to read a retention plot
+#
+# <!-- slide
+# Line the texts up from the lowest score to the highest. After a fraction $r$ of them, what
+# fraction of the positives have you met? Here are ten, with the positives marked 1.
+# [code]
+# [output]
+# -->
 #
 # Accuracy describes one threshold. A {term}`retention plot` describes them all. Line the test texts
 # up from the lowest score to the highest, and walk along the line. When you have passed a fraction
@@ -245,6 +283,11 @@ assert np.allclose([0, *found], curve.found)
 print(f"Halfway along, we have met {curve.found[len(test) // 2]:.0%} of the positives.")
 
 # %% [markdown]
+# <!-- slide: No bias, full bias, and the real curve
+# [figure]
+# A useless score follows the diagonal. A perfect one meets no positive until the negatives run out.
+# -->
+#
 # Two lines give the scale.
 #
 # - If the score is unrelated to the label, positives turn up at a steady rate, and the curve
@@ -275,6 +318,10 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Drag the threshold
+# [figure]
+# -->
+#
 # If the leanings mean anything, a histogram of each class's scores will show the two drawn apart.
 # The histograms and the curve are two pictures of one thing. A threshold cuts the line of texts in
 # two, and the part to its left is one point on the curve. Here is the point for a threshold of
@@ -305,6 +352,13 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: From the area to the AUC
+# The *area* lies between the diagonal and the curve.
+# [paragraph]
+# [equation]
+# [paragraph 2]
+# -->
+#
 # The area has a more familiar twin. The {term}`AUC` is the chance that a randomly chosen positive
 # outscores a randomly chosen negative. If a share $\pi$ of the texts is positive, then
 #
@@ -316,6 +370,10 @@ show.figure(
 # chance, and 1 is always perfect.
 #
 # ## The paper's corpora
+#
+# <!-- slide
+# [figure]
+# -->
 #
 # Now for the reproduction. For each corpus we count on the training split and score the test split.
 # `runs.Training` describes a classifier and its training data, and `.on()` names its test split.
@@ -345,6 +403,12 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Against the baseline, with intervals
+# [table]
+# . . .
+# [sentence]
+# -->
+#
 # A test split is a sample, and another sample would give other figures. So we put a 95%
 # {term}`confidence interval` on each AUC, and on each accuracy's lead over the majority baseline.
 # That is also what "clearly" means in these chapters: the whole interval lies on one side of the
@@ -384,6 +448,11 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Do we get the paper's numbers?
+# [table]
+# [sentence]
+# -->
+#
 # The paper's Table 2 gives the accuracy of the same classifier. Wherever we have the very corpus
 # that it used, we can subtract its figure from ours. That leaves out yelp-sample: on other test
 # texts, agreement to the digit would be luck.
@@ -411,6 +480,15 @@ if len(both):
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+#
+# That answers the first of three questions.
+# 1. Does the shortcut **exist** in the data?
+# 2. Are a model's predictions **associated** with it?
+# 3. Does the model **use** it?
+# -->
 
 # %% tags=["remove-input"]
 aucs = judged.AUC.map(lambda auc: auc.effect)
@@ -436,6 +514,10 @@ show.finding(
 # that the book keeps apart: does the shortcut **exist** in the data? It does not say whether a
 # trained model's predictions are **associated** with the shortcut, or whether the model **uses**
 # it. For those we need models.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: a retention curve sags below the diagonal. Is a model biased?
 # We cannot tell. The curve was drawn from a feature and the true labels. It describes the data, and

@@ -101,6 +101,17 @@ store = runs.Store(
 # %% [markdown]
 # ## A model that can read anything
 #
+# <!-- slide
+# - A **transformer** lets each token's vector draw on all the others, and uses whatever lowers its
+#   loss.
+# - **BERT** starts from pretrained weights. A **RIT** has the same shape, and starts from random
+#   ones.
+#
+# We build a RIT by hand, for a toy corpus of one-line reviews.
+# [code 2]
+# [output 2]
+# -->
+#
 # A {term}`transformer` turns each token of a text into a vector, and then, layer by layer, lets
 # every vector draw on all the others. For classification we put one extra token at the front, and
 # read the label off its final vector. That is all we need to know here. The point is that the
@@ -141,6 +152,12 @@ network = BertForSequenceClassification(config)
 print(f"{network.num_parameters():,} weights")
 
 # %% [markdown]
+# <!-- slide: The training loop
+# Score a batch, measure the loss, and move every weight a little in the direction that lowers it.
+# [code]
+# [output]
+# -->
+#
 # Training repeats one step. We score a batch of texts, measure the *loss*, which is the mean of
 # minus the log of the probability given to the right label, and move every weight a little in the
 # direction that lowers it. Here the batch is the whole toy corpus, and we print the loss at each
@@ -160,6 +177,13 @@ for _ in range(15):
 print(*np.round(losses, 2))
 
 # %% [markdown]
+# <!-- slide: Has it learnt anything?
+# The loss at each step, on reviews that it does not train on:
+# [output]
+# . . .
+# [sentence]
+# -->
+#
 # From now on the store will do this for us. We describe a run by its settings, and it adds batches,
 # checkpoints and a record of the result. Given the toy's settings, it follows the same path. It
 # also measures the loss on reviews that it does not train on.
@@ -188,6 +212,13 @@ show.finding(
 # %% [markdown]
 # ## Watching it learn
 #
+# <!-- slide: A real run, on shuffled stop words
+# [passage]
+# - Now and then, score the model on the **validation** split.
+# - Keep the epoch that did best there. This is **early stopping**.
+# - Open the **test** split only when every choice is made.
+# -->
+#
 # Now for a real run. All its settings are parameters of this chapter, and `own_study` gathers them
 # into a *system*: a model with its recipe. Here is one training example, as that model receives it.
 
@@ -207,6 +238,10 @@ show.passage(seen[:700], title=f"Label: {reviews.classes[example.label]}")
 # validation. This is {term}`early stopping`. The learning rate and the batch size can be chosen in
 # the same way, by training once for each pair and comparing on validation. `store.search` does that
 # if you give it values to try, and otherwise leaves the run as it is.
+#
+# <!-- slide: Watching it learn
+# [figure]
+# -->
 #
 # We train once for each seed, and each record holds its {term}`learning curve`.
 
@@ -248,6 +283,12 @@ show.figure(
 # Read the losses first. A validation loss below the blind guess means that the model has learnt
 # something. A training loss far below that again means that it is memorising, as the toy did.
 #
+# <!-- slide: The network against counting
+# The two are compared text by text, on the test split.
+# [sentence 2]
+# [sentence]
+# -->
+#
 # The validation score is a little flattering, since we picked the best of several. Only now, with
 # every choice made, do we open the test split. (If there are several seeds, we average their
 # answers.) We fit the likelihood ratio to the same corpus, and compare the two text by text.
@@ -270,6 +311,11 @@ show.say(
 
 # %% [markdown]
 # ## The paper's Table 2
+#
+# <!-- slide
+# **Standard** is the full text, **SSW** its shuffled stop words, and **LR** the likelihood ratio.
+# [table]
+# -->
 #
 # The paper does this with BERT-base, a model of 110 million weights, on six corpora. Each corpus
 # gets three rows. **Standard** is BERT trained and tested on the full text, which shows how well
@@ -337,6 +383,10 @@ show.table(
 )
 
 # %% [markdown]
+# <!-- slide: How far are we from the paper?
+# [sentences]
+# -->
+#
 # How far are we from the published figures, on the corpora that we share?
 
 # %% tags=["remove-input"]
@@ -374,6 +424,12 @@ if len(base):
 # %% [markdown]
 # ## When a figure does not reproduce
 #
+# <!-- slide
+# Trying recipes until boolq's score comes right would be tuning on the test split. Our plan allowed
+# one more run.
+# [figure]
+# -->
+#
 # The tempting cure for a miss is to try recipes until the test score comes right. That is tuning on
 # the test split, and in the end it would "reproduce" almost anything. So for boolq
 # {doc}`our plan <../docs/methods>` allowed one more run, with the paper's own recipe: four epochs
@@ -402,6 +458,12 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Then open the test split, once
+# [sentence 2]
+# Three differences remain, each in the paper's favour: an ensemble, more training rows, and an
+# epoch that was chosen on the reported split.
+# -->
+#
 # When the training loss goes on falling while the tuning accuracy sinks, a model is learning its
 # questions by heart. We keep the best epoch of each run. Then we open the test split, once, and see
 # what the paper's recipe has gained.
@@ -437,6 +499,10 @@ show.finding(
 #
 # ## At the published scale
 #
+# <!-- slide
+# [table]
+# -->
+#
 # Shuffled stop words are short, so a CPU can manage some cells with the paper's own model and
 # recipe, in an hour or two for each seed. These are the ones on record.
 
@@ -462,6 +528,10 @@ show.table(
 # %% [markdown]
 # ## How much is the seed?
 #
+# <!-- slide
+# [figure]
+# -->
+#
 # A table of single numbers invites us to rank them. Before we do, we should see how far each could
 # move. The table showed ensembles. Now we look inside them, and draw what each single seed on
 # shuffled stop words adds to the commonest answer.
@@ -486,6 +556,11 @@ show.figure(
 # %% [markdown]
 # The distance between a recipe's best and worst seed is a rough guide to what luck can do. A
 # difference of that size between two single runs is no evidence about their methods.
+#
+# <!-- slide: Does a transformer find more than counting?
+# [table]
+# On a lopsided corpus, a network can win by learning which class is commoner.
+# -->
 #
 # So does a transformer find more than counting does? Given every seed's answer to every text,
 # `helpers.compare` allows for the luck of both. {ref}`Chapter 6 <significance>` explains how.
@@ -542,6 +617,11 @@ show.table(
 # page on {doc}`training <../docs/training>` has the details.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph 2]
+# -->
 
 # %% tags=["remove-input"]
 ahead = list(leads.test_set[leads.verdict == "better"])
@@ -574,6 +654,10 @@ show.finding(
 # All of this is still about the *data*. We forced these models to use stop words by giving them
 # nothing else. A model that can see "masterpiece" and "dreadful" may never bother. Whether it does
 # is the next question.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: does a good SSW score show that ordinary models rely on stop words?
 # No. It shows that the information exists and that this architecture can extract it. The SSW model

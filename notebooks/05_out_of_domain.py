@@ -162,6 +162,12 @@ def retention_plot(results, counted, name):
 # %% [markdown]
 # ## Leaving home
 #
+# <!-- slide
+# Train on the full text of one corpus, and test on others with no further training.
+# [table]
+# [sentence]
+# -->
+#
 # We train on the full text of one corpus, the *source*, and test on others with no further
 # training. The paper starts from imdb's long film reviews. It takes a short step to rt, whose
 # reviews are single lines, and a long one to twitter, where the subject has changed too. It
@@ -221,6 +227,13 @@ if bert != rit:
 #
 # ## The paper's evidence, and a model that cannot cheat
 #
+# <!-- slide: The paper's evidence
+# A model whose curve sags below the true one follows the stop-word score further than the truth
+# does. What will a **control** show, which never sees a stop word?
+# . . .
+# [figure]
+# -->
+#
 # The paper's answer is a retention plot with a twist. We fit the likelihood ratio on the source,
 # and rank the texts of every domain by this *stop-word score*. Then we draw a curve for the true
 # labels, and one for each model's *predictions*. If a model's curve sags below the true one, the
@@ -239,6 +252,12 @@ everyone = pd.concat([results, control])
 retention_plot(everyone, counted, "Figure 3")
 
 # %% [markdown]
+# <!-- slide: Models that cannot cheat
+# **Departure** is the score's AUC for a model's predictions, less that for the true labels.
+# [table]
+# [sentence]
+# -->
+#
 # A curve's depth depends on how often its model says "positive", so we compare AUCs. A model's
 # *departure* is the score's AUC for its predictions, less that for the true labels. `departures`
 # shares it out among the texts, and `helpers.compare` tests any such table of scores.
@@ -316,6 +335,15 @@ if bert != rit:
     )
 
 # %% [markdown]
+# <!-- slide: Association is not use
+# Among texts with the same label, are those with a higher score more often called positive? One
+# half means no. For the control:
+# [sentence]
+# [sentence 2]
+# Stop words keep company with other words. One text can fool the score and the model for different
+# reasons.
+# -->
+#
 # How can a model follow a score that it cannot see? One way is by being right. A popular remedy
 # compares only texts with the *same* true label: are those with a higher score more often called
 # positive? The AUC over such pairs is the {term}`association`, and one half means none. We try it
@@ -347,6 +375,22 @@ else:
 # measure that only watches a model's answers can fall into that trap.
 #
 # ## Stop watching, and intervene
+#
+# <!-- slide
+# Copy each text twice. Redraw its stop words from the highest-scoring training texts in one copy,
+# and from the lowest in the other. Negations stay.
+# [equation]
+# [passage]
+# [passage 2]
+# [passage 3]
+# -->
+# <!-- slide: A push, in a few lines
+# [code]
+# [sentence 3]
+# To a model that cannot see the cue, the two copies are one input.
+# [code 2]
+# [sentence 4]
+# -->
 #
 # To learn whether a model uses something, change that and nothing else. We call the suspect a
 # *cue*. For stop words, we make two pools: one from the fifth of the training texts that score
@@ -412,6 +456,10 @@ helpers.push(blind.fit(train.text, train.label), texts, my_cue)
 # %% [markdown]
 # ### The transformers
 #
+# <!-- slide: Pushing the transformers
+# [figure]
+# -->
+#
 # The store has pushed the stop words of every run in the same way.
 
 # %%
@@ -432,6 +480,10 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: The push as a dial
+# [figure]
+# -->
+#
 # An average hides what happens to one text. So we also turn the push into a dial: at a dose of one
 # quarter, a quarter of the draws come from the high pool.
 
@@ -470,6 +522,12 @@ else:
 
 # %% [markdown]
 # ## Testing the test
+#
+# <!-- slide: Would any tampering do as much?
+# A **placebo** is an edit that is just as large, but points in a random direction.
+# [figure]
+# [sentence]
+# -->
 #
 # A sceptic has two objections. The first is that *any* tampering on this scale might move a model
 # as far. The answer is a {term}`placebo`. For each stop word we toss a coin, and on heads exchange
@@ -522,6 +580,13 @@ show.say(
 )
 
 # %% [markdown]
+# <!-- slide: But nobody writes like that
+# The **grammatical push** swaps only words that can stand in for each other.
+# [passage]
+# [passage 2]
+# [sentence]
+# -->
+#
 # The second objection is that nobody writes like that. So we also make the
 # {term}`grammatical push`, which swaps only words that can stand in for each other: "is" and "was",
 # "he" and "she", "my" and "our", and a few more. In `helpers.push` it is `grammatical=True`.
@@ -550,6 +615,14 @@ else:
 
 # %% [markdown]
 # ## Which words?
+#
+# <!-- slide: Which words? The placebos give each one's causal effect
+# [figure]
+# -->
+# <!-- slide: Do the effects follow the leans?
+# [table]
+# [sentence]
+# -->
 #
 # The placebos are a randomised experiment. Each text was scored 80 times, with stop words drawn by
 # chance. So if we regress the model's log-odds on the words that were drawn, within each text, we
@@ -645,6 +718,11 @@ else:
 # %% [markdown]
 # ## Once more, from another source
 #
+# <!-- slide
+# [figure]
+# [sentence]
+# -->
+#
 # One corpus could be a special case, so the paper's appendix repeats the experiment from yelp to
 # sst.
 
@@ -674,6 +752,11 @@ else:
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide: Summary: three questions
+# [sentence]
+# [table]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -704,6 +787,10 @@ show.finding(
 # whether {ref}`pretraining and size <pretraining-and-size>` protect a model. Whether the habit
 # costs any accuracy is the business of chapters {ref}`9 <mitigation>` and {ref}`14
 # <when-it-hurts>`.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: a model fails more often where a shortcut misleads. Does it use it?
 # Not necessarily. Those texts may be harder for every model. Compare with a control, or intervene.

@@ -108,6 +108,12 @@ rng, simulated = np.random.default_rng(seed), f"Simulated now, with seed {seed}.
 # %% [markdown]
 # ## A habit that the field lacks
 #
+# <!-- slide
+# Many architectures, tried on the same few data sets: ideal conditions for mistaking luck for
+# progress.
+# [table]
+# -->
+#
 # Research in NLP is driven by experiments. It tries a great many architectures and settings, and it
 # tries them on the same few data sets, year after year. Those are ideal conditions for mistaking
 # luck for progress, so you might expect every paper to guard against it. {cite:t}`dror2018` counted
@@ -127,6 +133,13 @@ show.table(
 # commonest fault was also the easiest to mend: the authors did not say which test they had used.
 #
 # ## Two systems and a coin
+#
+# <!-- slide
+# Does a small transformer, trained on film reviews, do better on tweets than counting stop words?
+# We chose this pair for teaching, after seeing the results.
+# [table]
+# [sentence 3]
+# -->
 #
 # Does a small transformer that learnt from film reviews do any better on tweets than counting stop
 # words? That is the book's running example, unless you have set parameters of your own. We chose it
@@ -210,6 +223,12 @@ if n < 100 or wins + losses < 10:
     )
 
 # %% [markdown]
+# <!-- slide: The sceptic's coin
+# If the systems are equal, we can swap their scores on any example. Toss a coin for each.
+# [figure]
+# [sentence]
+# -->
+#
 # Let a sceptic answer. She says that the systems are equally good, and that on any one example it
 # is a toss-up which of them comes off better. If she is right, we could swap the two scores on any
 # example and the result would be just as plausible as the one we got. So let us do that. We toss a
@@ -254,6 +273,12 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: The three parts of every test
+# [list]
+# The **p-value** is the probability, if the null hypothesis were true, of a statistic at least as
+# extreme as the one observed.
+# -->
+#
 # We have just run a {term}`permutation test`, and it has the three parts that every test has.
 #
 # 1. A {term}`null hypothesis` says, precisely enough to simulate, that nothing is going on.
@@ -266,6 +291,13 @@ show.finding(
 # share of the figure. We counted both tails, which makes the test *two-sided*. Count only one if
 # you named the direction in advance, and would ignore a result that went the other way.
 #
+# <!-- slide: What a p-value is not
+# - It is **not the probability that the null hypothesis is true**. We assumed that, to compute it.
+# - It is not the size of the difference.
+# - It is not the chance that a repeat would fail.
+# - A large one does not show that two systems are equal. The test set may be small.
+# -->
+#
 # ```{admonition} What a p-value is not
 # :class: warning
 # It is **not the probability that the null hypothesis is true**. We assumed that the null
@@ -275,6 +307,13 @@ show.finding(
 # ```
 #
 # ## The sign test
+#
+# <!-- slide
+# [paragraph]
+# [equation]
+# For right-or-wrong scores, this is **McNemar's exact test**.
+# [sentence]
+# -->
 #
 # If all that we record is who won each example, we need no simulation. Set the ties aside. Under
 # the null hypothesis, each of the $m$ remaining examples is a fair coin, so the number of wins is
@@ -303,6 +342,11 @@ sign
 
 # %% [markdown]
 # ## Two ways to be wrong
+#
+# <!-- slide
+# The **level** is the risk of a false alarm. The **power** is the chance of finding a real gap.
+# [figure]
+# -->
 #
 # A test can raise a false alarm, and it can sleep through a real fire. To see how often, we need a
 # world in which we know the truth. Imagine two classifiers, each about 75% accurate, and a test set
@@ -352,6 +396,13 @@ show.figure(
 # you never ran.
 #
 # ## The t-test, and why it gets away with it
+#
+# <!-- slide
+# Right-or-wrong scores are far from normal. But their *mean* is nearly so.
+# [figure]
+# So we ask how many of its own spreads the mean difference lies from zero:
+# [equation]
+# -->
 #
 # The sign test is *nonparametric*: it assumes nothing about the shape of the scores' distribution.
 # The price is that a narrow win and a crushing one count the same. A *parametric* test assumes a
@@ -403,6 +454,13 @@ student
 
 # %% [markdown]
 # ## Pairs and ties
+#
+# <!-- slide
+# Pairing cancels the luck that two systems share. Splitting the ties adds tosses that must come out
+# even.
+# [figure]
+# [sentence]
+# -->
 #
 # Two choices that look like housekeeping can decide whether you find anything.
 #
@@ -463,6 +521,13 @@ show.say(
 #
 # ## The paired bootstrap
 #
+# <!-- slide
+# Imitate a new test set: draw examples with replacement. The middle 95% of the differences is a
+# **confidence interval**.
+# [code]
+# [output]
+# -->
+#
 # One more method completes the kit. A moment ago we drew examples with replacement. Draw $n$ of
 # them, score both systems on the same draw, and you have imitated collecting a new test set. That
 # is the {term}`paired bootstrap`, and the middle 95% of its differences is a
@@ -494,6 +559,11 @@ bootstrap
 # We add one to that count, since no simulation can show that $p = 0$.
 #
 # ## Every test on one pair
+#
+# <!-- slide
+# [table]
+# In a real study, choose one beforehand.
+# -->
 #
 # Now we can set the tests side by side. The last two can recompute any metric on each draw. That
 # matters for one that is not a mean of per-example scores, such as *macro-F1*: the harmonic mean of
@@ -540,6 +610,14 @@ side_by_side(results, caption, used)
 # %% [markdown]
 # ### Showing that two systems are alike
 #
+# <!-- slide
+# Failing to find a difference is not finding that there is none.
+#
+# An **equivalence test** names the smallest difference that would matter. Its null hypothesis is
+# that the true one is at least so large.
+# [sentence 2]
+# -->
+#
 # Failing to find a difference is not finding that there is none. To claim that, move the burden of
 # proof. Name the smallest difference that would matter, and take as the null hypothesis that the
 # true one is at least so large, in either direction. This is an {term}`equivalence test`.
@@ -566,6 +644,14 @@ show.finding(
 # is that this test set cannot tell.
 #
 # ### When examples are not independent
+#
+# <!-- slide
+# Two systems are exactly equal, but each author's style suits one of them. We test 25 posts from
+# each of 40 authors.
+# . . .
+# [output]
+# Counting by post hears a thousand witnesses where there are forty.
+# -->
 #
 # Every test so far assumes that each example is fresh evidence. Sentences from one review are not,
 # and nor are posts by one author. Imagine a test set of 1,000 posts, 25 from each of 40 authors.
@@ -596,6 +682,13 @@ print(f"False alarms: {alarms(None):.1%} by post, and {alarms(author):.1%} by au
 
 # %% [markdown]
 # ## The luck of the seed
+#
+# <!-- slide
+# Train one recipe twice, in a simulation, and test one run against the other.
+# [output]
+# A claim about a recipe needs **seeds and examples together**. For our pair:
+# [table]
+# -->
 #
 # We have been comparing two trained models. A paper usually claims something broader, that one
 # *recipe* beats another, and training is random too. Suppose that the seed moves a model's true
@@ -644,6 +737,11 @@ side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
 #
 # ## Choosing a test
 #
+# <!-- slide
+# Start with `helpers.compare`, which reads the design from your table. To choose for yourself:
+# [table]
+# -->
+#
 # Start with `helpers.compare`. It reads the design from your table, and corrects for making several
 # comparisons. With one run of each system it uses McNemar's test for right and wrong, the t-test
 # for other scores, and a permutation test for a `metric`. With more runs it tests over seeds and
@@ -669,6 +767,12 @@ side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
 # %% [markdown]
 # ## What a test cannot replace
 #
+# <!-- slide
+# A test takes your metric and your test set on trust. A shortcut can win with any p-value.
+# - **Error analysis** shows where two systems fail.
+# - **Human evaluation** shows whether the metric measures anything that people want.
+# -->
+#
 # A test takes your metric and your test set on trust. A model that exploits a {term}`shortcut` can
 # win with as small a p-value as you like. And two systems with the same score may fail in quite
 # different places, which only **error analysis** will show: sort the mistakes into kinds, and read
@@ -680,6 +784,11 @@ side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
 # a test of their own.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -701,6 +810,10 @@ if (count.drop(COUNTING.name, errors="ignore") < 3).any():
 # A p-value says how easily luck could have produced a result, if nothing were going on. Pair your
 # examples, drop the ties, and choose the test before you look. Then report the difference, its
 # interval, the name of the test, the p-value and the number of seeds.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: does p = 0.03 mean a 3% chance that the systems are equal?
 # No. It means that equal systems would give a result this extreme 3% of the time. The chance that

@@ -67,6 +67,12 @@ rng = np.random.default_rng(seed)
 # %% [markdown]
 # ## One test for every stop word
 #
+# <!-- slide
+# Test each word on the true labels, and then on shuffled ones, where there is nothing to find.
+# [figure]
+# [sentence]
+# -->
+#
 # In {ref}`the chapter on the likelihood ratio <likelihood-ratio>` we saw stop words lean towards
 # one class or the other, and we warned that noise leans too. Now we can check. We load a corpus,
 # and call its last class positive. For each word we shall ask whether the share of texts that
@@ -138,6 +144,13 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Three remedies for many tests
+# With $m$ independent tests, the chance of some false alarm is $1 - (1 - \alpha)^m$.
+# - **Bonferroni** holds each test to $\alpha / m$.
+# - **Holm** holds the smallest p-value to $\alpha / m$, the next to $\alpha / (m - 1)$, and so on.
+# - **Benjamini and Hochberg** limit only the expected share of the passes that are false.
+# -->
+#
 # Each test kept its promise. But the promise was about one test, and with $m$ independent tests of
 # true null hypotheses, the chance of at least one false alarm is $1 - (1 - \alpha)^m$. The same
 # goes for $m$ architectures, or $m$ learning rates.
@@ -153,6 +166,11 @@ show.finding(
 #   passes that are false. They find the largest $k$ for which the $k$th smallest p-value is at most
 #   $k \alpha / m$, and pass the first $k$. This needs tests that are independent or positively
 #   related.
+#
+# <!-- slide: What each remedy costs
+# [table]
+# [paragraph 3]
+# -->
 #
 # One shuffle is an anecdote, so we try each remedy on 400. We want to know what it keeps on the
 # true labels, and how often noise gets past it.
@@ -189,6 +207,12 @@ show.table(
 # would rather forget.
 #
 # ## A leaderboard is a thousand tests
+#
+# <!-- slide
+# McNemar's test on every pair of language models, on the programming problems of HumanEval+.
+# [figure]
+# [sentence]
+# -->
 #
 # Nobody thinks of a leaderboard as running tests, but it invites us to compare every row with every
 # other. HumanEval+ {cite:p}`liu2023` sets programming problems, and checks the answers by running
@@ -257,6 +281,14 @@ show.say(
 # %% [markdown]
 # ## The base-rate fallacy
 #
+# <!-- slide
+# A laboratory tests 1,000 systems against a baseline. You are handed one that passed. How likely is
+# it to be better?
+# . . .
+# [table]
+# It depends on the **base rate**: the share of the candidates that really are better.
+# -->
+#
 # Now imagine a laboratory that builds 1,000 systems, and tests each against a baseline. Its tests
 # have a level of 5% and a power of 80%. Suppose that 100 of the systems really are better. Then 80
 # of those pass. Of the 900 that are no better, 45 pass as well. You are handed one of the 125 that
@@ -286,6 +318,12 @@ show.table(
 )
 
 # %% [markdown]
+# <!-- slide: What a pass is worth
+# [figure]
+# The curves are Bayes' rule, for a base rate $\pi$:
+# [equation]
+# -->
+#
 # The test is the same in every row, and every pass comes with the same "p < 0.05". In the last row,
 # every one of them is false. If that feels like a trick of the arithmetic, let chance run the
 # laboratories. We draw each as a dot, beside what the arithmetic expects of its test and of a much
@@ -330,6 +368,10 @@ show.figure(
 # \end{aligned}
 # $$ (chance-better)
 #
+# <!-- slide: What does it take to be 95% sure?
+# [calculator]
+# -->
+#
 # The level is $p(\text{passed} \mid \text{no better})$. To read it as
 # $p(\text{no better} \mid \text{passed})$ is to forget $\pi$, and that is the base-rate fallacy. It
 # bites hardest when we try many variants of a model with no particular reason to expect that any
@@ -340,6 +382,13 @@ calculators.base_rate(alpha=alpha)
 
 # %% [markdown]
 # ## Significant is not large
+#
+# <!-- slide
+# A coin shows 50.1% heads. Is it fair?
+# [output]
+# A p-value mixes the **effect size** with the amount of evidence. Ask two questions: could it be
+# luck, and would anyone care?
+# -->
 #
 # No real coin is perfectly symmetrical. Toss one often enough and you will prove that it is biased,
 # by an amount that no gambler could use. Suppose that we see 50.1% heads, and test for fairness
@@ -361,6 +410,11 @@ for tosses in (10_000, 1_000_000, 10_000_000):
 # share of the errors that were removed.
 #
 # ## How large must a test set be?
+#
+# <!-- slide
+# Power depends on the size, the true difference, and how often the two systems disagree.
+# [figure]
+# -->
 #
 # Equation {eq}`chance-better` gives a second reason to want power: a weak test misses real gains,
 # and its passes are worth less too. For two classifiers, the power of the {term}`sign test` depends
@@ -414,6 +468,13 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: A rule of thumb
+# [paragraph 3]
+# [equation]
+# examples. Half the difference costs four times the data.
+# [outputs]
+# -->
+#
 # Two more functions turn the question round. How small a difference can a test set find, four times
 # in five? And take a true gain of one point, which many a paper would be glad of. How often does it
 # pass on rt, and how many examples would give it a power of 80%?
@@ -442,12 +503,23 @@ print(f"It would take about {round(needed, -2):,} examples.")
 # examples, so half the difference costs four times the data. Do this sum *before* an experiment,
 # with the smallest difference that you would care about. Putting in the difference that you
 # observed only restates the p-value.
+#
+# <!-- slide: Do the sum before the experiment
+# [calculator]
+# -->
 
 # %%
 calculators.power(n=rt["n"], alpha=alpha)
 
 # %% [markdown]
 # ## The results that you never see
+#
+# <!-- slide
+# A method is truly better by one point. Thousands of teams try it, and publish only significant
+# wins.
+# [figure]
+# [sentence]
+# -->
 #
 # A result that fails its test is hard to publish, and easy to leave in a drawer. This is
 # {term}`publication bias`. It defeats the corrections of the first section, because a reader cannot
@@ -491,6 +563,14 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Hearing only of the best try
+# Say that one idea in ten is good, and that a single try has a power of 50%.
+# [output]
+# Nobody knows the real base rate of NLP, so this is an argument and not a measurement.
+#
+# Decide on the analysis first, say how many things you tried, and report what failed.
+# -->
+#
 # That is the {term}`winner's curse`. A faithful replication of a small study should expect to
 # disappoint.
 #
@@ -518,6 +598,12 @@ for tries in (1, 3, 10):
 # one.
 #
 # ## Wearing out a test set
+#
+# <!-- slide
+# Each "paper" nudges the weights at random, and is accepted if it beats the best score so far.
+# [figure]
+# [sentence]
+# -->
 #
 # A standard benchmark, such as the Penn Treebank, serves for decades. Each paper may touch the test
 # set only once. But each builds on whatever scored best before, so the field as a whole is fitting
@@ -580,6 +666,15 @@ show.finding(
 # and then collect a test set that nobody has seen.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+#
+# Before you believe a gain, ask:
+# - How many tests were run, and how likely was the idea beforehand?
+# - Was the test set large enough?
+# - Would you have heard of a failure?
+# -->
 
 # %% tags=["remove-input"]
 alarms = remedies["any false alarm"]
@@ -602,6 +697,10 @@ show.finding(
 # plausible size, and whether you would have heard of a failure. Then look at the size of the gain,
 # and expect it to shrink. In {ref}`the next chapter <claims-tested>` we hold the paper's claims,
 # and our own, to this standard.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: one of 20 variants beats the baseline, with p = 0.02. Is it better?
 # You cannot say so yet. One pass in 20 is what noise gives, and Bonferroni's threshold is 0.05 / 20

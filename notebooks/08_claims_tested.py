@@ -113,6 +113,15 @@ if corpus and len(classes := store.corpus(corpus).classes) != 2:
 # %% [markdown]
 # ## The rules
 #
+# <!-- slide
+# Each claim is an effect, tested over seeds and texts. Holm's method corrects all the p-values.
+# - **Holds**: positive, and survives the correction.
+# - **Reversed**: negative, and survives it.
+# - **Too small to matter**: the 95% interval lies within a margin of zero.
+# - **Open**: anything else. With fewer than three seeds there is no verdict.
+# [sentence]
+# -->
+#
 # A scorecard is only as good as its rules, so here they are.
 #
 # **What is tested.** Each claim becomes an effect that is positive if the claim is true, in
@@ -146,6 +155,13 @@ show.say("Here the margin is {m:points} points, at level {a:g}.", m=margin, a=al
 
 # %% [markdown]
 # ## One row, by hand
+#
+# <!-- slide
+# Does RIT-tiny, trained on imdb, use stop words on twitter? Add the variance from the texts to that
+# from the seeds.
+# [code]
+# [output]
+# -->
 #
 # Take the claim that a RIT goes on using stop words out of domain. Its effect is the {term}`push`.
 # For this example we use the book's own RIT-tiny, which was trained on imdb, and push it on
@@ -189,6 +205,26 @@ row
 
 # %% [markdown]
 # ## The scorecard
+#
+# <!-- slide: The scorecard: does the shortcut exist?
+# [table 2, rows 1-2]
+# -->
+# <!-- slide: The scorecard: ordinary models, and pretraining
+# [table 2, rows 3-5]
+# -->
+# <!-- slide: The scorecard: is the shortcut used?
+# [table 2, rows 6-9]
+# -->
+# <!-- slide: The scorecard: does it do harm?
+# [table 2, rows 10-12]
+# -->
+# <!-- slide: What the scorecard says of the shortcut
+# [sentence]
+# [sentence 2]
+# -->
+# <!-- slide: What it says of pretraining
+# [sentence 3]
+# -->
 #
 # Every other row is the same test on other scores. A model is tested at *home*, on the corpus that
 # it was trained on, and along each *route* from there to another domain.
@@ -447,6 +483,16 @@ show.table(
 # %% [markdown]
 # ## A test that was planned
 #
+# <!-- slide
+# That scorecard was *post hoc*. So we named two new routes and five claims, and then ran the
+# models.
+# [table]
+# -->
+# <!-- slide: What the planned test found
+# [sentence]
+# [sentence 2]
+# -->
+#
 # That scorecard is {term}`post hoc`. We had read the paper's results, and seen our own, before we
 # chose its tests. So we also did what {ref}`chapter 7 <base-rates>` recommends. We named two routes
 # on which no transformer had been scored, wrote down five claims with their tests and seeds in
@@ -533,6 +579,12 @@ if ours:
 # (pretraining-and-size)=
 # ## Does pretraining protect?
 #
+# <!-- slide
+# Each pretrained model against its random twin. MiniLM has six layers. This part is exploratory.
+# [table 2]
+# [sentence 2]
+# -->
+#
 # The paper's BERT is some two hundred times larger in its layers than BERT-tiny, so what
 # pretraining does may depend on size. We have four larger models, each of which had one epoch on
 # imdb. This section is exploratory, and makes no correction for the number of its tests.
@@ -616,6 +668,11 @@ if ours:
     )
 
 # %% [markdown]
+# <!-- slide: Is size a cure?
+# [figure]
+# [sentence]
+# -->
+#
 # BERT-base has no twin, but we can still ask how far it moves, and how far it departs from the true
 # retention curve.
 
@@ -677,6 +734,12 @@ if ours:
 # %% [markdown]
 # ## Is 50% the right baseline?
 #
+# <!-- slide
+# Most of boolq's answers are "yes". Is the paper's result better than always saying so?
+# [output]
+# [table]
+# -->
+#
 # We turn to the four open questions. They concern the paper's corpora and the book's own runs,
 # whichever `corpus` or `model` the scorecard tested.
 #
@@ -734,6 +797,14 @@ show.finding(
 
 # %% [markdown]
 # ## Are stop words really meaningless?
+#
+# <!-- slide
+# Perhaps the score just reads "not". Remove such words, and then random words that are as frequent.
+# [figure]
+# -->
+# <!-- slide: How much of the shortcut is meaning?
+# [sentence]
+# -->
 #
 # The argument that the shortcut is *spurious* rests on stop words having nothing to do with the
 # label. But the list holds "not" and "no", which have a great deal to do with a complaint. Perhaps
@@ -798,6 +869,12 @@ show.finding(
 # %% [markdown]
 # ## Does equation 2 hold?
 #
+# <!-- slide
+# A spurious feature should say nothing on other corpora: an AUC near one half, off the diagonal.
+# [figure]
+# [sentence]
+# -->
+#
 # The paper's equation 2 says that a {term}`spurious feature` tells us nothing about the label over
 # the whole of a task's possible inputs. We have no sample of those, but we have several corpora. We
 # fit the likelihood ratio on each and test it on every other. If the feature belongs to one corpus
@@ -833,6 +910,13 @@ if len(elsewhere):
     )
 
 # %% [markdown]
+# <!-- slide: A sharper test
+# People edited imdb reviews as little as possible, so as to reverse their sentiment. A purely
+# spurious feature should be the same in both versions.
+# . . .
+# [sentence 2]
+# -->
+#
 # There is a sharper test. {cite:t}`kaushik2020` had people edit imdb reviews as little as
 # possible, so as to reverse their sentiment. In these {term}`counterfactual pairs`, whatever causes
 # the label has changed, and little else has. A purely spurious feature should be the same in both
@@ -865,6 +949,11 @@ show.finding(
 # %% [markdown]
 # ## Are the domains independent?
 #
+# <!-- slide
+# [table]
+# [sentence]
+# -->
+#
 # Six corpora sound like six pieces of evidence. That is so only if they hold different texts. We
 # count the test texts that also occur in a training split, ignoring case, spacing and punctuation.
 
@@ -894,6 +983,11 @@ show.finding(
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -921,6 +1015,10 @@ show.finding(
 # The open questions taught something else. No test would have told us that a corpus was unbalanced,
 # that a stop list held "not", or that two corpora shared most of their text. We found those by
 # looking at the data.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: does an open verdict count against the paper?
 # No. It says that our experiment is too small to separate no effect from one that matters. It is a

@@ -10,6 +10,14 @@
 # (mitigation)=
 # # Removing the shortcut
 #
+# <!-- slide: A prediction that we can test
+# The paper's diagnosis: the stop-word shortcut is one cause of lower accuracy away from home.
+#
+# If so, **take the shortcut out, and accuracy away from home should rise.**
+# 1. Check five cures on a linear model with a planted shortcut.
+# 2. Give them to a transformer with the real thing.
+# -->
+#
 # {cite:t}`liusie2022` end with a diagnosis and leave the cure for later work. The diagnosis is that
 # models learn a stop-word shortcut, and that it is one cause of their lower accuracy away from
 # home. That makes a prediction which we can test: take the shortcut out, and accuracy away from
@@ -70,6 +78,14 @@ store = runs.Store(
 
 # %% [markdown]
 # ## A patient whose illness we know
+#
+# <!-- slide
+# Each text is signed "cheers" or "regards", mostly as its label says. The model is a logistic
+# regression, with a weight $w_j$ and an offset $b_j$ for each text in its loss:
+# [equation]
+# Sign each test text both ways, and subtract. That is the untreated model's push.
+# [sentence]
+# -->
 #
 # As in {ref}`chapter 1 <spurious-correlations>`, we tamper with real texts. This time each one ends
 # with a sign-off. With probability `strength`, a positive text gets "cheers" and a negative one
@@ -140,6 +156,14 @@ push(untreated)
 # %% [markdown]
 # ## Five cures
 #
+# <!-- slide: Five cures: change the input
+# **1. Dropping.** Delete the offending words, and the model cannot use them.
+# - It works only when the shortcut is a set of words.
+# - It throws away whatever they honestly contribute.
+# [code]
+# [sentence]
+# -->
+#
 # **Dropping** is the blunt one. Delete the offending words from the input, and the model cannot use
 # them. Done to the stop words, it gives the {term}`control model` of chapter 5. It works only when
 # the shortcut is a set of words, and it throws away whatever those words honestly contribute.
@@ -149,6 +173,17 @@ models = {"untreated": untreated, "dropping": fit(dropped=SIGN_OFFS)}
 push(models["dropping"])
 
 # %% [markdown]
+# <!-- slide: Five cures: change the reward
+# Both need a second model, which sees nothing but the shortcut.
+#
+# **2. Product of experts.** Add its logit to the main model's, in training only.
+# [code 2]
+# [sentence]
+# **3. Reweighting.** Texts on which the shortcut misleads count for more.
+# [code 3]
+# [sentence 2]
+# -->
+#
 # The next two leave the input alone, and remove the *reward* for using the shortcut. Both need a
 # second model that sees nothing but the shortcut. With only two sign-offs, that is a count: what
 # share of the texts with this ending are positive?
@@ -185,6 +220,14 @@ models["reweighting"] = fit(weights=chance_wrong / chance_wrong.mean())
 push(models["reweighting"])
 
 # %% [markdown]
+# <!-- slide: Five cures: change the output
+# With no retraining, take a multiple of the shortcut's score back out of the logit.
+# [equation]
+# **4. Subtraction** gets the slope $\beta$ from a regression of $z$ on $f$, within each true class.
+#
+# **5. Zero push** takes the slope at which the push on validation texts is exactly zero.
+# -->
+#
 # The last two need no retraining, so they work on any model whose scores we can get. We take a
 # multiple of the shortcut's score $f(\mathbf{x})$ back out of the logit:
 #
@@ -221,6 +264,12 @@ models["zero push"] = corrected(cancels)
 push(models["zero push"])
 
 # %% [markdown]
+# <!-- slide: Is the patient better off?
+# At home the sign-offs behave as in training. Away they are random.
+# [table]
+# [sentence]
+# -->
+#
 # Is the patient any better off? We examine each model on two test sets. At home the sign-offs
 # behave as they did in training, and away they are random.
 
@@ -260,6 +309,11 @@ show.finding(
 # %% [markdown]
 # ### Too much medicine
 #
+# <!-- slide
+# [figure]
+# The target is zero. A negative push is a bias like any other.
+# -->
+#
 # If some subtraction is good, is more better? We can turn the dose up, as a multiple of the slope
 # that cancels the push.
 
@@ -292,6 +346,14 @@ show.figure(
 # {term}`association`, since even the control model has some. So we look first at the push.
 #
 # ## The real shortcut
+#
+# <!-- slide
+# The same cures for RIT-tiny, on imdb's stop words. Dropping gives the Control. Is the push gone?
+# [figure]
+# -->
+# <!-- slide: Which cures remove the push?
+# [sentences]
+# -->
 #
 # We now give the same cures to RIT-tiny, the {term}`RIT` of chapter 5, trained on imdb, with the
 # real stop list. Dropping those words gives that chapter's control, so the run keeps its name,
@@ -356,6 +418,11 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: A test that zero push never saw
+# [table]
+# [sentence]
+# -->
+#
 # But zero push was fitted to cancel that very edit, so it has marked its own work. A fairer test is
 # one that it never saw: the {term}`grammatical push`.
 
@@ -384,6 +451,14 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Do the cures help? At home
+# [table, rows 1-1]
+# A lower threshold can raise accuracy, so read the AUC and the share called positive too.
+# -->
+# <!-- slide: Do the cures help? Abroad
+# [table, rows 2-3]
+# -->
+#
 # The second question is whether they help. We compare each treated run with RIT-tiny's run of the
 # same seed, on the same texts. `compare` tests the mean gain over seeds and texts together, and
 # corrects all the p-values together, by Holm's method.
@@ -429,6 +504,12 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Who pays?
+# Part imdb's reviews in two: where the stop-word score *helps*, and where it *misleads*.
+# [table]
+# [sentence]
+# -->
+#
 # A mean of nothing can be a gain and a loss that cancel. So we part imdb's test reviews in two:
 # those whose stop-word score is on the side of the true label, where the shortcut *helps*, and
 # those where it *misleads*.
@@ -461,6 +542,13 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Where a cure ought to win
+# In the counterfactual pairs, a review and its edit have opposite labels and nearly the same stop
+# words.
+# [table]
+# [sentence]
+# -->
+#
 # One more test set ought to favour a cure. In the {term}`counterfactual pairs`, a review and its
 # edit have opposite labels and nearly the same stop words. They are not independent, so each pair
 # is a `group`, which counts as one unit.
@@ -498,6 +586,11 @@ show.say(
 # stronger, until it does hurt.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 loss = summary.accuracy["imdb", "RIT-tiny"] - summary.accuracy["twitter", "RIT-tiny"]
@@ -522,6 +615,10 @@ show.finding(
 # fall short, and one that works on the reward or the output can also overshoot into the opposite
 # bias. To judge a cure, use a measure that it was not built to improve, and then ask the separate
 # question of whether anyone is better off.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: a method brings association down to one half. Has it succeeded?
 # Probably it has overshot. A model that cannot see stop words still has association above one half.

@@ -91,6 +91,15 @@ if vectors and encoder:
 # %% [markdown]
 # ## Two meanings of one word
 #
+# <!-- slide
+# **Statistical bias**: an estimator's expected value is not the true value.
+#
+# **Social bias**: unfair prejudice.
+#
+# A computer failed an Irish vet's spoken English. We do not know why, but here is how it could be:
+# [list]
+# -->
+#
 # To a statistician, an estimator is biased if its expected value is not the true value. There is no
 # shame in that: we {term}`smooth <smoothing>` counts on purpose, and accept
 # {term}`statistical bias` in return for steadier estimates. In law and in daily life, bias means
@@ -114,6 +123,12 @@ if vectors and encoder:
 # because one pass mark for everybody sounds like fairness itself.
 #
 # ### One pass mark, three groups
+#
+# <!-- slide
+# Three invented groups have the same abilities. One is scored well, one too low, and one noisily.
+# [figure]
+# [sentence]
+# -->
 #
 # Let us invent three groups of applicants with *exactly the same* abilities. A model scores the
 # first group well. It marks the second down by three points. For the third it is right on average,
@@ -151,6 +166,12 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Noise does harm too
+# [paragraph]
+# [equation]
+# [paragraph 2]
+# -->
+#
 # If a group's errors are normal with mean $b$ and standard deviation $\sigma$, then an applicant of
 # ability $t$ falls below the pass mark $\tau$ with probability
 #
@@ -163,6 +184,15 @@ show.finding(
 # whom it shuts out.
 #
 # ## Who does the model work for?
+#
+# <!-- slide
+# Taggers trained on newspapers, and tested on other people's text.
+# [table, rows 1-2]
+# -->
+# <!-- slide: Tweets in African American Vernacular English
+# [table, rows 3-3]
+# Halve a gap and you need four times the text. A small study that finds none has said very little.
+# -->
 #
 # To find unequal service, we must score each group separately. Part-of-speech tagging makes a good
 # test, since it is often thought to be solved. {cite:t}`hovy2015` took taggers trained on
@@ -232,6 +262,12 @@ show.table(
 #
 # ### The same experiment, for real
 #
+# <!-- slide
+# Train a tagger on one genre, and test it on all. **Genre is not demographics.**
+# [figure]
+# [sentence]
+# -->
+#
 # We have no corpus labelled with its authors' demographics, and we will not make one up. But we can
 # run the same design on other groups. We train NLTK's perceptron tagger {cite:p}`bird2009` on one
 # group's text, test it on every group's, and count the right tags in each document.
@@ -278,6 +314,12 @@ if at_home.any():
     )
 
 # %% [markdown]
+# <!-- slide: Could a gap be luck?
+# Deal the group labels out again at random, by whole *documents*.
+# [table]
+# [sentence]
+# -->
+#
 # Could a gap be luck? The groups wrote different texts, so no paired test applies. Instead we deal
 # the group labels out again at random, and see how often a gap as large appears. We must deal whole
 # *documents*, because a tagger that stumbles on a name will stumble each time the document repeats
@@ -316,6 +358,11 @@ show.finding(
 
 # %% [markdown]
 # ## "He" and "she" are stop words
+#
+# <!-- slide
+# [figure]
+# [sentence]
+# -->
 #
 # The book's two subjects now meet. We have treated stop words as words that say nothing about
 # sentiment. But the list includes the pronouns, and a pronoun says who is being talked about. If a
@@ -359,6 +406,13 @@ if rare.any():
     show.say("The pronouns are too rare to measure in {rare}.", rare=rare.index[rare])
 
 # %% [markdown]
+# <!-- slide: The swap test
+# Change the pronouns and nothing else. The opinion is the same, so the prediction should be too.
+# [code]
+# [output]
+# We score imdb reviews both ways, and take the feminine version minus the masculine.
+# -->
+#
 # A lean shared by "he" and "she" is about mentioning people at all. The social question is whether
 # the two genders are treated *differently*, and we can put it to a model directly. A
 # {term}`swap test` changes the pronouns and nothing else.
@@ -408,6 +462,12 @@ show.table(
 )
 
 # %% [markdown]
+# <!-- slide: What the swap changes
+# [table]
+# [sentence]
+# [sentence 2]
+# -->
+#
 # Each row describes one trained model. To say that a *recipe* treats the genders differently, we
 # must allow for the luck of the seed as well as that of the reviews. `compare` sees the runs in
 # `shifts`, and does so.
@@ -466,6 +526,11 @@ show.finding(
 # %% [markdown]
 # ## Associations in word vectors
 #
+# <!-- slide
+# A word's association is its mean cosine with pleasant words, minus that with unpleasant ones.
+# [figure]
+# -->
+#
 # Bias can also arrive before any labelled data do. Psychologists measure people's associations with
 # the *implicit association test*: we sort words faster when two ideas that we link, such as flowers
 # and pleasantness, share a response key. {cite:t}`caliskan2017` took that test's word lists to the
@@ -517,6 +582,12 @@ show.figure(
 # Nobody told the vectors which are nicer. Whatever they know, they picked up from the company that
 # the words keep.
 #
+# <!-- slide: The word-embedding association test
+# For target lists $X$ and $Y$, and attribute lists $A$ and $B$:
+# [equation]
+# The p-value is the share of all splits of the targets that give a gap at least as large.
+# -->
+#
 # This is the word-embedding association test, or {term}`WEAT`. For target lists $X$ and $Y$, and
 # attribute lists $A$ and $B$,
 #
@@ -547,6 +618,11 @@ assert abs(pvalue - helper.pvalue) < 0.05 * pvalue**0.5  # within sampling error
 print(f"d = {effect:.2f}, p = {pvalue:.5f}")
 
 # %% [markdown]
+# <!-- slide: Ten published tests, some of which record stereotypes
+# [table]
+# Some are uncontroversial, some are prejudice, and some mirror the status quo.
+# -->
+#
 # The observed split counts as one of the draws, so $p$ cannot fall below 1 in 20,001. The helper
 # `weat` agrees with us, and tries every split when the lists are short enough. So let us run all
 # ten of the published tests, with Holm's correction. Tests 3 to 5 ask one question with different
@@ -588,6 +664,11 @@ if own_tests:
 # flowers. Some are **prejudice**: tests 3 to 5 ask whether names common among African Americans lie
 # further from pleasant words. The answer tells us how people are written about, and nothing about
 # the people. And some mirror the **status quo**, as when gender is linked with careers.
+#
+# <!-- slide: Vectors and the labour market
+# [figure]
+# [sentence]
+# -->
 #
 # The third kind can be checked against the world. We score each of fifty occupations by how much
 # nearer it lies to female terms than to male ones, and compare that with the share of women who do
@@ -636,6 +717,13 @@ show.finding(
 #
 # ## What these measures cannot show
 #
+# <!-- slide
+# - **They cannot certify fairness.** People who are missing from the test set have no row.
+# - **A gap is no verdict on the speakers.** The tagger has not learnt their grammar.
+# - **Their categories are not people.** Our swap knows two genders, and a name is a poor proxy.
+# - **An association is not yet a harm.** Follow the errors to the people who bear them.
+# -->
+#
 # **They cannot certify fairness.** A test finds the gap that it was aimed at, given enough data.
 # People who are missing from the test set have no row in the table. And a model may do well for
 # women and for the young, yet badly for young women.
@@ -660,6 +748,11 @@ show.finding(
 # underrepresented groups, and has held a workshop each year since 2017.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# [paragraph]
+# -->
 
 # %% tags=["remove-input"]
 matched, significant = ten.d.round(2) == ten.published, ten["corrected p"] <= alpha
@@ -682,6 +775,10 @@ show.finding(
 # can still serve a group badly. Report performance by group, with intervals that respect who wrote
 # what. Use a swap test to ask whether a model responds to a social feature, and WEAT to ask what
 # its vectors link. Each can reveal a problem, and none can rule one out.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: a model's mean error is zero in every group. Is one threshold fair?
 # Not necessarily. By equation {eq}`refusal`, a group with noisier scores has more of its deserving

@@ -68,6 +68,11 @@ store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_stu
 # %% [markdown]
 # ## Four strangers
 #
+# <!-- slide
+# The push needs nothing from a model but its answers. So we can try it on these.
+# [table]
+# -->
+#
 # Unless you name others, these are our subjects. The first has a classification head, like the
 # models of chapter 4. The other three write text.
 #
@@ -81,6 +86,13 @@ store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_stu
 # imdb, yelp, and the emotion corpus that we call twitter. So Flan-T5 is no newcomer to these tasks,
 # and we cannot rule out that it has seen some of our test texts. It also had every chance to learn
 # their shortcuts.
+#
+# <!-- slide: A language model as a classifier
+# Put the text into a prompt $q$, choose an answer $a_c$ for each class, and compare:
+# [equation]
+# A wording is like a random seed. We fixed three before we saw any result.
+# [output]
+# -->
 #
 # A language model gives a probability to any continuation of its input. To make a classifier of it,
 # we put the text $\mathbf{x}$ into a {term}`prompt` $q$, choose an answer $a_c$ for each class $c$,
@@ -123,6 +135,13 @@ show.left_out(store.left_out)
 
 # %% [markdown]
 # ## Can they do the task?
+#
+# <!-- slide
+# On the texts as they are, and on their shuffled stop words.
+# [table]
+# [sentence]
+# [sentence 2]
+# -->
 #
 # The table `scores` has a row for each text, in each version, under each prompt. Its `score` is the
 # log-odds of the second answer, and `p` is that answer's probability. `by_example` turns one
@@ -181,6 +200,14 @@ show.finding(
 # %% [markdown]
 # ## The push
 #
+# <!-- slide
+# Redraw each text's stop words, once up and once down, and subtract.
+# [figure]
+# -->
+# <!-- slide: Where the push comes from
+# [sentence]
+# -->
+#
 # What a model does with stop words alone need not be what it does with a whole text. So we
 # intervene, as in chapter 5. Each text is redrawn twice, with the stop words of its own corpus's
 # most positive and most negative training texts, and we subtract.
@@ -233,6 +260,12 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Is that push large?
+# The yardstick is the gap between a model's mean probabilities on positive and on negative texts.
+# [table]
+# [paragraph 2]
+# -->
+#
 # Points of probability flatter a timid model: one whose answers all lie near one half cannot be
 # moved far by anything. For a yardstick, we take the gap between a model's mean probabilities on
 # truly positive and truly negative texts. We also make the {term}`grammatical push`, which only
@@ -260,6 +293,11 @@ show.table(
 
 # %% [markdown]
 # Where the push is a small part of the gap, the rest of the text still does most of the deciding.
+#
+# <!-- slide: Would any tampering do as much?
+# [figure]
+# [sentence]
+# -->
 #
 # Would any tampering on this scale have done as much? We push a smaller sample of the first corpus
 # along its real direction and along placebos, under the first prompt. On so few texts a change in
@@ -310,6 +348,11 @@ show.say(
 # %% [markdown]
 # ## Whose habits?
 #
+# <!-- slide
+# If a model took its habit from one corpus, that corpus's direction should move it most.
+# [figure]
+# -->
+#
 # Each corpus has its own idea of which stop words are positive. If a model took its habit from one
 # of them, that corpus's direction should move it most, whatever the texts are. So we hold the texts
 # fixed, and push them along each direction in turn. The other directions get only three fifths of
@@ -337,6 +380,12 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: What the directions are made of
+# [output]
+# - The directions overlap, so the strongest need not come from the model's training data.
+# - A stop word can mean something. The push shows use, and leaves open whether it is wrong.
+# -->
+#
 # It is tempting to read a model's history off that figure. Before we do, let us see what the
 # directions are made of: the words whose shares differ most between the most positive and the
 # most negative training texts.
@@ -359,6 +408,13 @@ pd.DataFrame({corpus_label(c): leaning(c) for c in corpora}).T
 # push shows that a model uses these words, and leaves open whether it should.
 #
 # ## Asking nicely
+#
+# <!-- slide
+# [passage]
+# [table]
+# . . .
+# [sentence]
+# -->
 #
 # A model that follows instructions offers a cure that no classifier does: we can tell it not to. We
 # open each prompt with one more sentence, and push the same texts again.
@@ -410,6 +466,13 @@ show.finding(
 
 # %% [markdown]
 # ## Correcting the output
+#
+# <!-- slide
+# Subtract a multiple of the stop-word score, with the $\beta$ at which the push vanishes.
+# [equation]
+# [table]
+# [sentence]
+# -->
 #
 # The paper leaves one thing to future work: repairing a system that is already deployed, by
 # processing its output. Zero push is such a repair. From the model's log-odds $z$ we subtract a
@@ -474,6 +537,11 @@ show.finding(
 # that differs from word to word.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# Our subjects are small, and so are our samples. Nothing here says what a large model does.
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -498,6 +566,12 @@ show.finding(
 # probabilities, and everything that we built for our own models applies: the push, its placebo and
 # its correction. The one thing that we lose is the control, since we cannot train a twin.
 #
+# <!-- slide: Ask the same of any model
+# [code]
+# Or from a terminal:
+# [code 2]
+# -->
+#
 # Our subjects are small by today's standards, and so are our samples. Nothing here says what a
 # model a thousand times larger does. But the test costs only a few thousand calls. Given tables
 # `train` and `test` of your own texts, two lines ask the same of any model on the hub. The answers
@@ -514,6 +588,10 @@ show.finding(
 # stopword-bias audit reviews.csv --model google/flan-t5-base \
 #     --prompt "Review: {text} Is it positive or negative?"
 # ```
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: one prompt in ten shows no push. Have you found a cure?
 # Probably not. The best of ten noisy measurements looks better than it is, as the best of ten seeds

@@ -94,6 +94,13 @@ if len(classes := store.corpus(corpus).classes) != 2:
 # %% [markdown]
 # ## A dose of real text
 #
+# <!-- slide
+# Score each text by the cue alone, and cut the scores at their median.
+# - The cue **helps** a text whose score is on the side of its label, and **misleads** the others.
+# - The **dose** is the share of training texts that it helps.
+# [sentence]
+# -->
+#
 # We score each text by the cue alone, and cut the scores at their median in the training texts.
 # Then a text is of one of two kinds. Either its score is on the side of its label, and the shortcut
 # *helps*, or it is on the other side, and the shortcut *misleads*. Negations stay out of the cue,
@@ -124,12 +131,28 @@ show.say(
     n=n,
 )
 
+# %% [markdown]
+# <!-- slide: Choosing the highest dose
+# We choose among real texts, and edit none.
+# [code]
+# [output]
+# -->
+
 # %%
 strong = dosed(train, max(doses), n, seed=samples[0])
 pd.crosstab(strong.label, strong.agrees)
 
 # %% [markdown]
 # ## A model and its twin
+#
+# <!-- slide
+# - Choosing reviews by their stop words also chooses their content.
+# - So each model gets a **blind twin**: the same texts, with the cue taken out.
+# - The *gap* between them is the cue's doing.
+#
+# Accuracy (%) of two logistic regressions, on the test texts as they come:
+# [output]
+# -->
 #
 # It is tempting to train on each dose and watch the accuracy fall. But choosing reviews by their
 # stop words also chooses their content, as we saw when even a blind model was
@@ -161,6 +184,12 @@ live = pd.concat(experiment(dose, seed) for dose in doses for seed in samples)
 (100 * live.groupby("dose")[["model", "twin"]].mean()).round(1)
 
 # %% [markdown]
+# <!-- slide: Who gains, and who pays?
+# [table]
+# . . .
+# [sentence]
+# -->
+#
 # Those are accuracies on the test texts as they come: only the training texts were chosen. An
 # average can hide a gain and a loss, so we also give the gap on each kind of text. The intervals
 # cover the luck of the sample as well as that of the test texts.
@@ -216,6 +245,11 @@ show.finding(
 
 # %% [markdown]
 # ## The same question, asked of transformers
+#
+# <!-- slide
+# Small transformers, each beside its twin, on 6,000 imdb reviews at each dose.
+# [figure]
+# -->
 #
 # A linear model has no choice but to add up its words. A transformer might learn to look past them,
 # and a pretrained one already knows better evidence. So we repeat the experiment with RIT-tiny and
@@ -289,6 +323,13 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Five planned claims, each a change from the dose of 0.5
+# [table]
+# -->
+# <!-- slide: What the planned tests say
+# [sentences]
+# -->
+#
 # Before these runs, we wrote five claims and their tests into {doc}`a plan <../docs/methods>`. A
 # transformer's twin also loses the punctuation, and fits more of a long review into its input, so
 # the two may differ at any dose. Each claim is therefore about a *change* from the dose of 0.5, at
@@ -358,6 +399,14 @@ show.finding(
 # %% [markdown]
 # ## Marking the instruments
 #
+# <!-- slide
+# Four ways to ask whether a model follows a cue:
+# - Two only **watch** its answers: the paper's departure, and the association.
+# - Two **intervene**: the push, and the word effects.
+#
+# No twin can use a word that it never sees. How often does each instrument accuse one?
+# -->
+#
 # The book has four ways to ask whether a model follows a cue. Two only watch its answers: the
 # paper's departure, and the {term}`association`. Two intervene: the push, and the
 # {term}`word effects <word effect>`. Until now we could try them on a handful of innocent models.
@@ -365,6 +414,16 @@ show.finding(
 #
 # We give each instrument every run, one at a time, and count how often it *accuses* the run: how
 # often it finds, at the 5% level, that the run follows the stop words.
+#
+# <!-- slide: The innocent
+# [table, rows 1-2]
+# -->
+# <!-- slide: The models that see
+# [table, rows 3-4]
+# -->
+# <!-- slide: Which instruments can we trust?
+# [sentence]
+# -->
 
 # %% tags=["remove-input"]
 tried = store.measure(measurements.linear_accused, corpus="imdb")
@@ -406,6 +465,12 @@ show.finding(
 # %% [markdown]
 # ## Now that there is something to cure
 #
+# <!-- slide
+# Chapter 9's five cures, given to the logistic regression at the highest dose.
+# [table]
+# [sentence]
+# -->
+#
 # In chapter 9 the five cures had nothing to win back. At the highest dose they have. We give them
 # to the logistic regression, and let each know only what its owner would: the chosen training
 # reviews, and validation reviews of the same dose.
@@ -442,6 +507,10 @@ show.finding(
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# -->
 
 # %% tags=["remove-input"]
 show.finding(
@@ -459,6 +528,14 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: The whole method
+# 1. Does the shortcut **exist**? Use a held-out test.
+# 2. Do not be content with **association**.
+# 3. Does the model **use** it? Change it.
+# 4. Does it do **harm**? Ask a blind twin, apart for the texts that it helps and misleads.
+# [code]
+# -->
+#
 # That completes the method. Ask whether a shortcut **exists**, by a held-out test. Do not be
 # content with **association**. Ask whether the model **uses** it, by changing it. And ask whether
 # it does **harm**, against a blind twin, apart for the texts that it helps and those that it
@@ -467,6 +544,10 @@ show.finding(
 # ```bash
 # stopword-bias run 14 -p corpus reviews.csv -p cue punctuation -o doses.html
 # ```
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: accuracy falls as the dose rises. Is that the shortcut's harm?
 # Not all of it. The twin's accuracy can fall too, because the chosen texts are less varied. Only

@@ -90,25 +90,48 @@ TOO_LARGE = """() => Reveal.getSlides().flatMap((slide, number) => {
 
 @each_chapter
 def test_slides_work_offline_fit_a_projector_and_keep_their_place(visit, name):
-    tab = visit(name, "#/3", folder="slides")
+    tab = visit(name, folder="slides")
     tab.set_viewport_size({"width": 1280, "height": 720})
     tab.wait_for_function("Reveal.isReady()")
-    assert tab.evaluate("Reveal.getTotalSlides()") >= 10
+    assert tab.evaluate("Reveal.getTotalSlides()") >= 15
     tab.keyboard.press("ArrowRight")
-    tab.wait_for_function("location.hash === '#/4'")
+    tab.wait_for_function("location.hash === '#/1'")
     assert not tab.evaluate(TOO_LARGE)
     assert "\\(" not in "".join(tab.locator("aside.notes").all_text_contents())
 
 
-def test_slides_keep_lists_sliders_and_every_row_of_a_long_table(build):
-    def rows(path):
-        return len(BeautifulSoup(path.read_bytes(), "html.parser").select("table.sections tr"))
+@each_chapter
+def test_exercise_slides_have_their_number_and_their_solution(build, name):
+    deck = BeautifulSoup((build / f"slides/{name}.html").read_bytes(), "html.parser")
+    slides = deck.select(".slides > section:has(> h2:-soup-contains(Exercise))")
+    assert len(slides) >= 3
+    for number, slide in enumerate(slides, 1):
+        assert slide.h2.text == f"Exercise {int(name[:2])}.{number}"
+        assert slide.aside.text.strip()
 
-    deck = BeautifulSoup((build / "slides/07_base_rates.html").read_bytes(), "html.parser")
-    assert all(name in str(deck.select(".body li")) for name in ("Bonferroni", "Holm", "Hochberg"))
-    assert len(deck.select(".body fieldset.calculator")) == 2
-    scorecard = "08_claims_tested.html"
-    assert rows(build / "slides" / scorecard) > rows(build / "book/html/notebooks" / scorecard)
+
+def test_slides_keep_every_row_of_the_scorecard(build):
+    def rows(folder):
+        page = BeautifulSoup((build / folder / "08_claims_tested.html").read_bytes(), "html.parser")
+        tables = page.select("table.sections:has(thead :-soup-contains(paper))")
+        return [row.text for table in tables for row in table.select("tbody tr")]
+
+    assert rows("slides") == rows("book/html/notebooks") != []
+
+
+@pytest.mark.parametrize("name", ["03_likelihood_ratio", "07_base_rates"])
+def test_page_down_turns_the_slide_after_a_click_on_a_slider(visit, name):
+    tab = visit(name, folder="slides")
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.wait_for_function("Reveal.isReady()")
+    at = tab.evaluate("Reveal.getSlides().findIndex((slide) => slide.querySelector('input'))")
+    tab.evaluate(f"Reveal.slide({at})")
+    slider = tab.locator(".present input[type=range]").first
+    slider.click()
+    tab.keyboard.press("ArrowLeft")  # which moves the slider
+    assert tab.evaluate("Reveal.getIndices().h") == at
+    tab.keyboard.press("PageDown")
+    assert tab.evaluate("Reveal.getIndices().h") == at + 1
 
 
 def test_handouts_never_replace_a_students_work(command, tmp_path):

@@ -12,6 +12,7 @@ from helpers.disk import PROJECT
 
 _ROLE = re.compile(r"\{(cite:[tp]|term|ref|doc|eq)\}`([^`]+)`")
 _DIRECTIVE = re.compile(r"^```\{([\w-]+)\} *([^\n]*)\n((?::[^\n]*\n)*)(.*?)^```$", re.M | re.S)
+_SLIDE_MARK = re.compile(r"^<!-- slide\b.*?-->$", re.M | re.S)
 _EQUATION_END = re.compile(r"\n\$\$ \(([\w-]+)\)$", re.M)
 
 
@@ -29,7 +30,7 @@ def _references() -> dict[str, tuple[str, str]]:
 
 
 def for_jupyter(notebook: NotebookNode, *, solutions: bool = True) -> NotebookNode:
-    """Return a copy in plain Markdown, with the cells that the book hides folded."""
+    """Return a copy in plain Markdown, with no slide marks and the book's hidden cells folded."""
     notebook = deepcopy(notebook)
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     convert = _Converter("\n".join(cell.source for cell in prose), solutions=solutions)
@@ -50,7 +51,7 @@ class _Converter:
         self.solutions, self.exercises = solutions, 0
 
     def __call__(self, text: str) -> str:
-        text = re.sub(r"^\([\w-]+\)=\n", "", text, flags=re.M)
+        text = re.sub(r"^\([\w-]+\)=\n", "", _SLIDE_MARK.sub("", text), flags=re.M)
         text = _EQUATION_END.sub(lambda end: f" \\tag{{{self._number(end[1])}}}\n$$", text)
         text = _DIRECTIVE.sub(self._directive, _ROLE.sub(self._role, text))
         return re.sub(r"\n{3,}", "\n\n", text).strip()

@@ -1,24 +1,43 @@
-"""Slides, lifted from a built chapter: its figures on the screen, and its prose in the notes."""
+"""Slides, lifted from a built chapter by the marks in its source. CONTRIBUTING.md describes them.
+
+A mark is an HTML comment, since a Markdown cell's metadata does not reach the built page.
+"""
 
 import html
 import importlib.metadata
-import math
+import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from itertools import groupby, starmap
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, Comment, Tag
+from markdown_it import MarkdownIt
 
 from helpers.disk import PACKAGE
+from helpers.errors import BuildError
 
-_PROSE = ":is(section, .cell_output) > p"
-_VISUALS = (
-    "figure.result, div.math, div.passage, table.table, div.output:has(fieldset), "
-    "section > :is(ul, ol)"
+_KINDS = {
+    "paragraph": "section > p",
+    "list": "section > :is(ul, ol)",
+    "equation": "div.math",
+    "question": "details.sd-dropdown",
+    "code": ".cell_input, section > [class^=highlight-]",
+    "output": ".output:not(.text_html), .output:has(table.dataframe)",
+    "sentence": ".cell_output > :is(p, ul, ol)",
+    "passage": ".output:has(.passage)",
+    "figure": ".output:has(.picture)",
+    "table": ".output:has(table.numbers), .pst-scrollable-table-container, table",
+    "calculator": ".output:has(fieldset.calculator)",
+}
+_SPOKEN = "p, ul, ol, div.math, div.admonition, details.sd-dropdown"
+_PART = re.compile(
+    r"\[(?P<kind>\w+?)(?:(?P<all>s)| (?P<number>\d+))?(?:, rows (?P<first>\d+)-(?P<last>\d+))?\]"
 )
-_MOST_ROWS = 13  # of a table, on one slide
+_PAUSE = ". . ."
+_MARKDOWN = MarkdownIt(options_update={"typographer": True}).enable("smartquotes")
 _REVEAL = ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE")
 _DECK = """<!DOCTYPE html>
 <html lang="en">
@@ -36,6 +55,8 @@ _DECK = """<!DOCTYPE html>
 <script>
 Reveal.initialize({{width: 1280, height: 720, slideNumber: true, hash: true,
   scrollActivationWidth: null, plugins: [RevealNotes]}});
+// reveal.js ignores every key while a slider or a text box has the focus.
+addEventListener("keydown", (event) => event.key.startsWith("Page") && event.target.blur(), true);
 // The speaker's window gets the notes without MathJax's styles, so each formula must be whole.
 MathJax = {{options: {{enableMenu: false, renderActions: {{assistiveMml: []}}}},
   svg: {{fontCache: "none"}}, startup: {{elements: [".math"]}}}};
@@ -60,86 +81,99 @@ def copy_assets(site: Path, folder: Path) -> None:
         shutil.copyfile(file, folder / file.name)
 
 
-def _slide(title: str, *body: object, notes: Sequence[Tag] = ()) -> str:
+def _slide(title: str, body: Iterable[object], notes: Iterable[Tag]) -> str:
     shown, said = ("".join(map(str, parts)) for parts in (body, notes))
     aside = f'<aside class="notes">{said}</aside>'
     return f'<section><h2>{html.escape(title)}</h2><div class="body">{shown}</div>{aside}</section>'
 
 
-def _pages(visual: Tag) -> Iterator[Tag]:
-    """Cut a long table into even parts. A section of one stays whole."""
-    rows = visual.select("tbody > tr")
-    parts = visual.select("table.sections > tbody") or rows
-    if len(rows) <= _MOST_ROWS:
-        yield visual
-        return
-    ends = np.cumsum([len(part.select("tr")) or 1 for part in parts])
-    size = min(_MOST_ROWS, math.ceil(len(rows) / math.ceil(len(rows) / _MOST_ROWS)) + 1)
-    start = 0
-    while start < len(parts):
-        stop = max(start + 1, int(np.sum(ends <= size + (ends[start - 1] if start else 0))))
-        page = copy(visual)
-        for at, part in enumerate(
-            page.select("table.sections > tbody") or page.select("tbody > tr")
-        ):
-            if not start <= at < stop:
-                part.decompose()
-        yield page
-        start = stop
+def _blocks(parent: Tag) -> Iterator[Any]:
+    """Yield a chapter's marks, paragraphs, outputs and so on, in the order of reading."""
+    for child in parent.children:
+        if isinstance(child, Tag) and child.css.match("section, .cell, .cell_output"):
+            yield from _blocks(child)
+        elif isinstance(child, Tag | Comment):
+            yield child
 
 
-def _with_its_words(visual: Tag) -> list[Tag]:
-    """An equation or a list means little without the words that lead into it."""
-    before, after = visual.find_previous_sibling(), visual.find_next_sibling()
-    is_math = "math" in visual.get_attribute_list("class")
-    lead = [before] if (is_math or visual.name in ("ul", "ol")) and before else []
-    tail = [after] if is_math and after else []
-    return [part for part in (*lead, visual, *tail) if part is visual or part.name == "p"]
+def _parts(line: str, blocks: Sequence[Tag]) -> list[tuple[Tag, str]]:
+    """Find what a line such as [table 2] or [sentences] names, and write each for the screen."""
+    if not (part := _PART.fullmatch(line)) or part["kind"] not in _KINDS:
+        return []
+    found = [block for block in blocks if block.css.match(_KINDS[part["kind"]])]
+    number = int(part["number"] or 1)
+    chosen = found if part["all"] else found[number - 1 : number]
+    return [(block, _shown(block, part["first"], part["last"])) for block in chosen]
 
 
-def _section(section: Tag) -> Iterator[str]:
-    title = section.select("h2")[0].get_text()
-    if title == "Exercises":
-        for exercise in section.select(".admonition.exercise"):
-            yield _slide("Exercise", *exercise.select("section > *"))
-        return
-    groups: list[tuple[list[Tag], list[Tag]]] = []  # what is on the screen, and what to say
-    spoken: list[Tag] = []
-    for element in section.select(f"{_VISUALS}, {_PROSE}"):
-        if element.name == "p":
-            # A finding is said of the figure above it, and other prose leads up to the next.
-            about_last = groups and not spoken and element.find_parent(class_="cell_output")
-            (groups[-1][1] if about_last else spoken).append(element)
-        elif groups and not spoken and "passage" in element.get_attribute_list("class"):
-            groups[-1][0].append(element)
-        else:
-            groups += [(_with_its_words(page), spoken) for page in _pages(element)]
-            spoken = []
-    if groups:
-        groups[-1][1].extend(spoken)
-    elif spoken:  # with nothing to draw, show what was found, or else how the section opens
-        found = section.select(".cell_output > p")
-        groups = [([spoken[0], *found[:1]] if found else spoken[:2], spoken)]
-    for shown, notes in groups:
-        yield _slide(title, *dict.fromkeys(shown), notes=notes)
-    for check in section.select("details.sd-dropdown"):
-        question = check.select("summary")[0].get_text().strip().removeprefix("Check yourself: ")
-        answer = "".join(map(str, check.select(".sd-summary-content > *")))
-        asked = f"<p><b>{html.escape(question[0].upper() + question[1:])}</b></p>"
-        yield _slide("Check yourself", asked, f'<div class="fragment">{answer}</div>')
+def _shown(block: Tag, first: str | None, last: str | None) -> str:
+    """Write a block for the screen: some rows of a table, or a question and then its answer."""
+    if block.css.match(_KINDS["question"]):
+        asked = block.select("summary")[0].get_text().strip().removeprefix("Check yourself: ")
+        answer = "".join(map(str, block.select(".sd-summary-content > *")))
+        asked = html.escape(asked[0].upper() + asked[1:])
+        return f'<p><b>{asked}</b></p><div class="fragment">{answer}</div>'
+    if first and last:
+        block = copy(block)
+        rows = block.select("table.sections > tbody") or block.select("tbody > tr")
+        for row in rows[: int(first) - 1] + rows[int(last) :]:
+            row.decompose()
+    return str(block)
+
+
+def _rendered(markdown: str) -> str:
+    return re.sub(r"\$(.+?)\$", r'<span class="math">\\(\1\\)</span>', _MARKDOWN.render(markdown))
+
+
+def _marked(chapter: str, marks: Sequence[Comment], blocks: Sequence[Tag]) -> Iterator[str]:
+    """Make the slides of adjacent marks from the blocks that follow them."""
+    slides: list[tuple[str, list[str], list[Tag]]] = []
+    notes_of: dict[int, list[Tag]] = {}
+    for mark in marks:
+        title, _, text = mark.strip().removeprefix("slide").partition("\n")
+        heading = mark.find_all_previous(["h1", "h2", "h3"])[0]
+        title = title.lstrip(": ").replace("'", "\N{RIGHT SINGLE QUOTATION MARK}") or heading.text
+        body, notes = [], list[Tag]()
+        for piece in re.split(r"^(\[.*\]|\. \. \.)$", text, flags=re.M):
+            if not piece.startswith("["):
+                body.append('<div class="fragment">' if piece == _PAUSE else _rendered(piece))
+            elif parts := _parts(piece, blocks):
+                body += (shown for _, shown in parts)
+                notes_of |= {id(block): notes for block, _ in parts}
+            else:
+                raise BuildError(
+                    f"{chapter}: The slide {title!r} finds no {piece} before the next mark."
+                )
+        slides.append((title, [*body, "</div>" * text.splitlines().count(_PAUSE)], notes))
+    notes = slides[0][2]
+    for block in blocks:  # prose is said of the slide that shows the last thing above it
+        notes = notes_of.get(id(block), notes)
+        if id(block) not in notes_of and block.css.match(_SPOKEN):
+            notes.append(block)
+    return starmap(_slide, slides)
 
 
 def deck(page: Path) -> str:
-    """Make the slides of one built chapter."""
+    """Make the slides of one built chapter: its title, its marked slides, and its exercises."""
     (article,) = BeautifulSoup(page.read_bytes(), "html.parser").select("article")
-    for anchor in article.select("a.headerlink"):
-        anchor.decompose()
+    for unwanted in article.select("a.headerlink, picture > source"):  # the source is for phones
+        unwanted.decompose()
     for link in article.select("a"):
         link.unwrap()
     title = article.select("h1")[0].get_text()
-    aims = article.select(".admonition.tip > p:not(.admonition-title)")[:2]
-    slides = [_slide(title, *aims, notes=article.select("article > section > :is(p, ul, ol)"))]
-    for section in article.select("article > section > section"):
-        if section.select("h2")[0].get_text() != "Glossary":
-            slides += _section(section)
+    exercises = article.select("section#exercises")[0].extract()
+    aims = article.select(".admonition.tip")[0].extract().select("p:not(.admonition-title)")
+    opening, *rest = (
+        list(run) for _, run in groupby(_blocks(article), lambda block: isinstance(block, Comment))
+    )
+    slides = [_slide(title, aims[:2], (block for block in opening if block.css.match(_SPOKEN)))]
+    for marks, blocks in zip(rest[::2], rest[1::2], strict=True):
+        slides += _marked(page.stem, marks, blocks)
+    for exercise, solution in zip(
+        exercises.select(".admonition.exercise"), exercises.select(".solution"), strict=True
+    ):
+        name = exercise.select(".admonition-title")[0].get_text().strip()
+        slides.append(
+            _slide(name, exercise.select("section > *"), solution.select(":scope > section > *"))
+        )
     return _DECK.format(title=html.escape(title), slides="\n".join(slides))
