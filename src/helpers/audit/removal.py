@@ -23,6 +23,7 @@ _FLAG_HALVES = "\U0001f1e6-\U0001f1ff"
 _CLOSING = re.compile(r"\s|[.,;:!?)\]}](?!\w)|\Z")
 _OPENING = "([{\"'“‘«"
 _MOST_SPELLINGS = 5
+_NEGATIONS = ("never", "cannot", "nothing", "none", "nobody", "nowhere", "neither", "without")
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ def may_be_removed(phrase: str, stop_words: Collection[str]) -> bool:
     [False, False, True]
     """
     words = tokenise(phrase)
-    negates = any(is_negation(word) or word in ("never", "cannot") for word in words)
+    negates = any(is_negation(word) or word in _NEGATIONS for word in words)
     is_grammar = set(words) <= {*stop_words, *load_stop_words("english")}
     return not is_grammar and not (negates and len(words) < 4)
 

@@ -19,7 +19,7 @@ from helpers.audit.request import Request
 from helpers.audit.sample import Sample
 from helpers.audit.traces import Trace
 from helpers.bias.choices import OddOneOut, example_cues
-from helpers.bias.cues import Cue, Editable, Phrases, Punctuation, Scores, standard_cues
+from helpers.bias.cues import Cue, Editable, Length, Phrases, Punctuation, Scores, standard_cues
 from helpers.data.files.report import listing
 from helpers.errors import InputError
 from helpers.text.tokens import Mask, Tokens
@@ -177,6 +177,8 @@ def _find_echoes(seen: Sample, lineup: _Lineup, figures: dict[str, Probe]) -> No
     def echoes(name: str, leader: str) -> bool:
         if isinstance(cues[name], Punctuation) and not isinstance(cues[leader], Phrases | Markers):
             return False  # hiding words leaves the marks as they were
+        if isinstance(cues[name], Length) and isinstance(cues[leader], OddOneOut):
+            return False  # dealing again also unmatches the lengths, which is another cue
         rest, its_cues = leaders[leader]
         whole, left = probes.gain(sample, cues[name]), probes.gain(rest, its_cues[name])
         return left < min(whole / 2, max(whole / 4, luck))
