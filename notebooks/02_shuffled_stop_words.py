@@ -10,6 +10,13 @@
 # (shuffled-stop-words)=
 # # Shuffled stop words
 #
+# <!-- slide: Did the writer like the film?
+# *of the it a was and this to the in*
+# . . .
+# - Such words say little about the subject, and they are everywhere.
+# - If they predict a label, they are a natural version of chapter 1's marker.
+# -->
+#
 # Imagine a film review cut down to this: *of the it a was and this to the in*. Did the writer like
 # the film?
 #
@@ -62,13 +69,6 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 
 # %% [markdown]
 # ## Six corpora
-#
-# <!-- slide: Did the writer like the film?
-# *of the it a was and this to the in*
-# . . .
-# - Such words say little about the subject, and they are everywhere.
-# - If they predict a label, they are a natural version of chapter 1's marker.
-# -->
 #
 # <!-- slide: Six corpora
 # [table]
