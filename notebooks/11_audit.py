@@ -188,7 +188,7 @@ show.finding(
 # | verdict | meaning |
 # |---|---|
 # | shortcut | The lead is significant, and at least `min_effect`. The probe is flagged |
-# | small | It is significant, but less than that |
+# | small | It is significant, but less than that, or it is only an ordinary phrase |
 # | none | It is not significant, and the interval rules out a lead of that size |
 # | unclear | It is not significant, but there are too few rows to rule that out |
 # | blind | The probe had nothing to see, as an English stop list has in Chinese |

@@ -27,7 +27,7 @@ def with_edges(data: Labelled) -> Labelled:
         rows = zip(cells.to_numpy(), data.options.to_numpy(), strict=True)
         found = ["|".join(_edges(saved, texts, is_list)) for saved, texts in rows]
     else:
-        column = data.source[data.text_column].loc[data.rows.index]
+        column = data.source[data.text_column]
         found = [edges(cell) if isinstance(cell, str) else "{}" for cell in column.array]
     return replace(data, rows=data.rows.assign(**{EDGES: found}), source=None)
 
