@@ -65,6 +65,14 @@ rng = np.random.default_rng(seed)
 # %% [markdown]
 # ## A corpus with two faults
 #
+# <!-- slide
+# We spoil real texts ourselves, so that we know what there is to find.
+# 1. One class came mostly through an app, which **signs** whatever it sends.
+# 2. Some training texts were **sent again** with a word added, and landed among the test rows.
+# [output]
+# From here on, we pretend to know nothing.
+# -->
+#
 # An audit starts from a table with a text and a label in each row. We take real texts, and spoil
 # them ourselves, so that we know what there is to find.
 #
@@ -101,6 +109,13 @@ print(len(train), "training rows,", len(test), "test rows,", len(resent), "sent 
 #
 # ## Find the shortcut
 #
+# <!-- slide
+# A **probe** is a classifier that sees one thing that should not matter. This one sees the last
+# word.
+# [code]
+# [output]
+# -->
+#
 # Pick something that has no business predicting the label: say, the last word. A {term}`probe` is
 # a classifier that sees that one thing and nothing else. This one looks up which class is fondest
 # of each ending. For the three commonest, we print the share of each class that ends so.
@@ -116,6 +131,13 @@ guesses = ending(test).map(fondness.idxmax(axis=1)).fillna(names[0])
 fondness.loc[ending(train).value_counts().index[:3]].round(3)
 
 # %% [markdown]
+# <!-- slide: How to score a probe
+# Average the accuracies within each class. For $k$ classes, chance is then $1/k$, however lopsided
+# they are.
+# [equation]
+# [sentence]
+# -->
+#
 # How should we score it? Plain accuracy misleads as soon as the classes are unequal: if nine
 # tickets in ten are routine, a probe that always says "routine" scores 90% and knows nothing. So,
 # as in {ref}`chapter 8 <claims-tested>`, we average the accuracies within each class. For $k$
@@ -133,6 +155,17 @@ fondness.loc[ending(train).value_counts().index[:3]].round(3)
 stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
 
 # %% [markdown]
+# <!-- slide: Seven probes at once
+# The **yardstick** is a bag of words that may read everything.
+# [figure]
+# -->
+# <!-- slide: What the audit names
+# A **marker** is a phrase, symbol or the like that nearly decides a class.
+# [code]
+# [output]
+# [sentence]
+# -->
+#
 # That was one suspect, and a score does not tell us what it saw. `audit_data` runs seven such
 # probes. Five see the stop words, the length, the punctuation and capitals, the first word and the
 # last word. One sees the single phrase that says most about the training labels. The last goes
@@ -180,6 +213,11 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Is it more than luck, and is it large enough?
+# [table]
+# The audit can tell you that a feature works. Whether it *should* is your judgement.
+# -->
+#
 # A verdict answers two questions. Is the lead over chance more than luck? And is it large enough to
 # care about? With 50,000 rows nearly everything passes the first test, so the probes are ranked by
 # the size of their effect, and never by their p-values. Those are corrected for the number of
@@ -203,6 +241,12 @@ show.finding(
 # feature works. Whether it *should* is a judgement about the task, and that stays with you.
 #
 # ## See the rows
+#
+# <!-- slide
+# A row is **hard** if the probes together favour another label.
+# [table]
+# [sentence]
+# -->
 #
 # Two minutes with the rows usually explain more than the statistics can. The audit gives each row
 # a *shortcut score*: the probability that the probes together give to its true label, when they
@@ -232,6 +276,14 @@ show.say(
 )
 
 # %% [markdown]
+# <!-- slide: Near-copies
+# - Two texts are **near-copies** when they share half of their pairs of adjacent words.
+# - A test row with one in training can be answered from memory. That is **leakage**.
+#
+# How many of the texts that we sent again does the audit catch?
+# [output]
+# -->
+#
 # The same table gives each row a `copy_group`. Two texts are {term}`near-copies <near-copy>` when
 # they share half of their pairs of adjacent words. A test row that has one among the training rows
 # can be answered from memory, which is called {term}`leakage`. None of the texts that we sent again
@@ -247,6 +299,14 @@ pd.crosstab(scored.text.isin(resent.text).rename("sent again"), leaked)
 # So the audit counts each group of copies once, and keeps it on one side of the split.
 #
 # ## Has the model noticed?
+#
+# <!-- slide
+# We train an ordinary model on the spoilt rows, and hand it to the audit.
+# [sentence]
+# That is only association. To learn whether it **uses** the signature, change it and ask again.
+# [code 2]
+# [sentence 2]
+# -->
 #
 # So far we have answered the first of the book's three questions: does a shortcut **exist**? For
 # the other two we need a model. We train an ordinary one on the spoilt rows, and hand it to the
@@ -301,6 +361,12 @@ helpers.push(spoilt, test.text, cue)
 #
 # ## Mend the data
 #
+# <!-- slide
+# [code]
+# [table]
+# [sentence]
+# -->
+#
 # The cheapest cure is in the data. `clean_data` takes out the phrases that we name in `remove`, or
 # whatever matches a regular expression in `remove_pattern`. It drops the training rows that have a
 # copy among the test rows. It changes nothing else, and `left_out` gives the reason for each row
@@ -341,6 +407,11 @@ show.finding(
 # %% [markdown]
 # ## Retrain, and reverse the shortcut
 #
+# <!-- slide
+# In three futures, the app goes on signing, or stops, or is taken up by the other customers.
+# [figure]
+# -->
+#
 # Now we train the same kind of model on the mended rows. To see what that bought, we imagine three
 # futures for the test texts. In one, the app goes on as before. In another, it stops signing. In
 # the third, the other customers take it up, so that the signature points the opposite way.
@@ -372,6 +443,12 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Does the signature still push the mended model?
+# [sentence]
+# - A removed phrase can be made of ordinary words that the model met elsewhere.
+# - Some cues, such as length, cannot be deleted. For those, change the training, as in chapter 9.
+# -->
+#
 # And does the signature still push the mended model?
 
 # %%
@@ -385,6 +462,14 @@ helpers.push(models["mended"], test.text, cue)
 # it. A cue that is never wrong leaves them nothing to learn from.
 #
 # ## On your own data
+#
+# <!-- slide
+# [code]
+# Keep the audit's limits in mind.
+# - It finds only what it probes for.
+# - It knows lightly edited copies, but not paraphrases.
+# - Its probes are simple, so their scores are a floor.
+# -->
 #
 # You do not need a notebook for any of this. The command reads a spreadsheet, a CSV or JSON file,
 # or a folder for each class, and it needs no GPU and no network.
@@ -415,6 +500,12 @@ helpers.push(models["mended"], test.text, cue)
 # stronger model may get more from the same feature.
 #
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+#
+# Mend the data where you can, and judge the result where the shortcut is absent or reversed.
+# -->
 
 # %% tags=["remove-input"]
 accuracy = outcome.systems.pivot(index="test_set", columns="system", values="score")
@@ -446,6 +537,10 @@ show.finding(
 # The rows where the probes fail show what a model can do without them. A column of predictions can
 # show association; only an intervention can show use. Mend the data where you can, and judge the
 # result where the shortcut is absent or reversed, because the old test set rewards the old fault.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: can a 61% accurate probe be flagged when the baseline is 90%?
 # Yes. Probes treat the classes as equally common, so they give up plain accuracy to find the rare

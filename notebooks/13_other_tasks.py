@@ -66,6 +66,16 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # %% [markdown]
 # ## Entailment
 #
+# <!-- slide
+# *Premise:* "A woman plays the violin on a bridge."
+# - **Entailment**: "There is a woman outside."
+# - **Neutral**: "A woman plays for her friends."
+# - **Contradiction**: "Nobody is playing."
+#
+# The label belongs to the pair. A probe that sees only the hypothesis should be reduced to
+# guessing.
+# -->
+#
 # Here is a *premise*: "A woman plays the violin on a bridge." Does the *hypothesis* "There is a
 # woman outside" follow from it? It does, so the label is *entailment*. "A woman plays for her
 # friends" might be true or not, and is *neutral*. "Nobody is playing" is a *contradiction*.
@@ -116,6 +126,11 @@ def classified(rows):
 classified(snli["stopwords"])
 
 # %% [markdown]
+# <!-- slide: Probing the hypothesis
+# [figure]
+# [sentence]
+# -->
+#
 # One number means little until we know what other trivial things achieve. So we put every probe of
 # every corpus to the same test.
 
@@ -183,6 +198,11 @@ show.figure(
 )
 
 # %% [markdown]
+# <!-- slide: Which words give the class away?
+# [table]
+# [paragraph 2]
+# -->
+#
 # The likelihood ratio's own counts tell us which words are at work. For each class, we list the
 # common stop words that it takes the largest share of.
 
@@ -199,6 +219,12 @@ show.table(fondest, caption="The stop words that each class favours.", source=fi
 # woman. To say something that only might be, add a purpose: she plays *for* her friends.
 #
 # ### Does it travel?
+#
+# <!-- slide: Does the shortcut of entailment travel?
+# Fit each probe on one corpus, and score it on the other.
+# [table]
+# [sentence]
+# -->
 #
 # If these words revealed something about entailment itself, they would work in any corpus. So we
 # fit each probe on one corpus, score it on the other, and see how much of its lead over chance it
@@ -232,6 +258,13 @@ show.finding(
 
 # %% [markdown]
 # ### Does a model use it?
+#
+# <!-- slide
+# We give BART-large snli's pairs, with and without their premises. Then we push the hypothesis.
+# [table]
+# [sentence]
+# In a hypothesis, "in" and "on" can decide the label. So read this push with care.
+# -->
 #
 # A shortcut in the data says nothing yet about any model. The default subject is BART-large,
 # fine-tuned on MultiNLI's training split and not on SNLI. We give it a sample of snli's test pairs,
@@ -299,6 +332,13 @@ show.finding(
 # %% [markdown]
 # ## Multiple choice
 #
+# <!-- slide
+# Make each option a row, and answer with the one that scores highest. Options that tie share the
+# credit.
+# [equation]
+# Question $i$ has $k_i$ options. Those in $T_i$ tie for the top, and the answer is $a_i$.
+# -->
+#
 # Reading comprehension is usually tested with a passage, a question and a few options. That looks
 # like a new kind of data, but one step turns it into the old kind. Make each option a row, labelled
 # right or wrong. A probe can then score the rows as it always has, and it answers a question with
@@ -327,6 +367,11 @@ assert np.array_equal(credit, choices.picks(example))
 print("credit:", credit[:, 0].round(2))
 
 # %% [markdown]
+# <!-- slide: Three benchmarks, without the question
+# [figure]
+# [sentence]
+# -->
+#
 # We try three benchmarks. CosmosQA {cite:p}`huang2019` asks about short personal stories, with four
 # options. ARCT {cite:p}`habernal2018` gives a reason and a claim, and asks which of two unstated
 # assumptions connects them. COPA {cite:p}`roemmele2011` asks which of two events is the likelier
@@ -372,6 +417,12 @@ show.finding(
 # %% [markdown]
 # ### One word at a time
 #
+# <!-- slide
+# **Coverage**: how often exactly one option holds the word. **Productivity**: how often that option
+# is right.
+# [table]
+# -->
+#
 # A word can only help with a question if it tells the options apart. {cite:t}`niven2019` say that
 # it *applies* when exactly one option holds it. Its {term}`coverage` is the share of questions to
 # which it applies, and its {term}`productivity` is the share of those in which that option is the
@@ -399,6 +450,11 @@ show.table(
 # corpus's splits, and arct's training split is much its largest. The probe's weak score came from
 # the test split alone.
 #
+# <!-- slide: Is there a cure?
+# Give each question a *mirror*: the same options, under a premise that makes the other one right.
+# [table]
+# -->
+#
 # Is there a cure? {cite:t}`kavumba2019` gave every COPA question a *mirror*: the same two options,
 # under a new premise that makes the other one right. Whatever a probe thinks of the options' words,
 # it must now be right once and wrong once. The mirrors promise nothing about a cue that also reads
@@ -418,6 +474,11 @@ show.table(
 
 # %% [markdown]
 # ### Does it travel?
+#
+# <!-- slide: Does the shortcut of the options travel?
+# [table]
+# [sentence]
+# -->
 #
 # Since a probe scores one option at a time, we can fit it on questions with two options and try it
 # on questions with four.
@@ -447,6 +508,12 @@ show.finding(
 
 # %% [markdown]
 # ### A model without the passage
+#
+# <!-- slide
+# Ask as the question stands, with the passage left blank, and with the options reordered.
+# [figure]
+# [sentence]
+# -->
 #
 # Now we give a sample of each benchmark to a language model, with the options under letters, and
 # see which letter it finds likeliest. We ask three times: as the question stands, with the passage
@@ -501,6 +568,14 @@ changed = picked.apply(lambda answers: (answers.whole != answers.reordered).mean
 # %% [markdown]
 # ## Grammatical errors
 #
+# <!-- slide
+# "She is good **in** maths." Here stop words have every right to matter. If they beat chance, why?
+# 1. They may *be* the errors.
+# 2. Long sentences hold more errors. Length is a **confounder**.
+# 3. Some words may keep bad company.
+# [table]
+# -->
+#
 # The third task turns the paper's assumption upside down. We must say whether a learner's sentence
 # holds an error, and here the stop words have every right to matter: "She is good in maths" goes
 # wrong at a stop word.
@@ -519,6 +594,11 @@ aucs = each(lambda rows: retention(rows, 1).auc, learners)
 show.table(aucs, caption="Each probe's AUC.", source=learners, formats=".2f")
 
 # %% [markdown]
+# <!-- slide: Hold the confounder fixed
+# [figure]
+# [sentence]
+# -->
+#
 # This time length beats the stop words. It is a {term}`confounder`, so we hold it fixed. The AUC
 # compares a faulty sentence with a correct one, and we now allow only pairs with the same number of
 # words.
@@ -575,6 +655,11 @@ show.finding(
 #
 # ## Beside the published figures
 #
+# <!-- slide
+# [table]
+# [sentence]
+# -->
+#
 # Some of what we measured has been measured before, though not always in the same way. Our probes
 # of the hypothesis alone were fitted on under ten thousand pairs, and the published ones on the
 # whole training splits, so read ours as a floor.
@@ -623,6 +708,10 @@ show.finding(
 #
 # ## Every task in one figure
 #
+# <!-- slide
+# [figure]
+# -->
+#
 # We end where the book began, with the likelihood ratio and nothing but stop words. For each
 # corpus, this is its lead over chance: in balanced accuracy for classes, and in accuracy for
 # questions.
@@ -662,6 +751,13 @@ show.figure(
 
 # %% [markdown]
 # ## Summary
+#
+# <!-- slide
+# [sentence]
+# - With several inputs, hide one of them.
+# - Try a cue on another benchmark.
+# - Hold fixed what it might be standing in for.
+# -->
 
 # %% tags=["remove-input"]
 corrected = stats.adjust_pvalues([result.pvalue for result in every.result])
@@ -687,6 +783,10 @@ show.finding(
 # passage are one piece of evidence. A cue that works in one benchmark may only describe the people
 # who wrote it, so try it on another. And before you call a feature a shortcut, hold fixed what it
 # might be standing in for.
+#
+# <!-- slide: Check yourself
+# [questions]
+# -->
 #
 # ```{dropdown} Check yourself: if the options alone score chance, is the benchmark clean?
 # No. That probe rules out only what it can see and learn. A cue that needs both parts, such as the
