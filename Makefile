@@ -7,7 +7,7 @@ ifeq ($(shell uname)$(shell command -v nvidia-smi),Linux)
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 endif
 
-.PHONY: book test test-full setup lint format bench
+.PHONY: book test test-full setup lint format bench picture
 
 # `make book PYTHON=python3.13` starts afresh if .venv was made by another interpreter.
 ifdef PYTHON
@@ -61,3 +61,6 @@ bench: .venv/.installed-dev
 	@status=0; for script in benchmarks/[a-z]*.py; do \
 		echo "== $$script"; $(BIN)/python $$script || status=1; \
 	done; exit $$status
+
+picture: book .venv/.installed-dev
+	$(BIN)/python docs/picture.py _build/html

@@ -210,13 +210,13 @@ show.finding(
 )
 show.figure(
     figure,
-    caption="""Left: two classifiers that see only stop words. The likelihood ratio counts them, and
-    BERT is a pretrained transformer. The baseline always gives the commonest answer. Right:
+    caption="""First: two classifiers that see only stop words. The likelihood ratio counts them, and
+    BERT is a pretrained transformer. The baseline always gives the commonest answer. Second:
     transformers trained on whole imdb reviews, and how far their output moves when we change the
     stop words and nothing else. The RIT is not pretrained, and the control cannot see stop words.
     Lines are 95% intervals, over test texts and training runs.""",
-    alt="""Two dot plots. The left shows the gain in accuracy from stop words alone on each corpus.
-    The right shows each model's shift on imdb, rt and twitter; the control's is zero.""",
+    alt="""Two dot plots. The first shows the gain in accuracy from stop words alone on each corpus.
+    The second shows each model's shift on imdb, rt and twitter; the control's is zero.""",
     source=[counted, neural, pushed],
 )
 

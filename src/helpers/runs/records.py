@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,7 @@ class Record:
 
     def read(self, name: str) -> pd.DataFrame:
         """Read one of the record's tables."""
-        return pd.read_parquet(io.BytesIO(self._checked(self.manifest["tables"][name])))
+        return _parsed(self._checked(self.manifest["tables"][name])).copy()
 
     def files(self) -> dict[str, bytes]:
         """Return the record's files, without weights, by their paths in a store: manifest last."""
@@ -91,6 +92,11 @@ class Record:
                 f"made it, or delete {owner}."
             )
         return content
+
+
+@lru_cache(256)  # many evaluations share one table of gold labels
+def _parsed(content: bytes) -> pd.DataFrame:
+    return pd.read_parquet(io.BytesIO(content))
 
 
 def _table_name(content: bytes) -> str:

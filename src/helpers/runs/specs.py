@@ -42,7 +42,7 @@ def portable(name: str, value: Any) -> Any:
     """Give a field as keys and manifests hold it: a path or word list becomes a hash of content."""
     if isinstance(value, Spec):
         return value.canonical()
-    if name == "stop_words":
+    if name == "stop_words" and not (isinstance(value, str) and value == "english"):
         words = load_stop_words(value)
         hashed = _hash([words, _TOKENS] if is_french(words) else words)
         return "english" if words == load_stop_words() else f"words:{hashed}"

@@ -7,10 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import rankdata
-from sklearn.metrics import roc_auc_score
 
 from helpers.bias.pushing import Placebos, shifts
+from helpers.bias.retention import retention_curve
 from helpers.errors import InputError
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores, same_rows
@@ -64,7 +63,7 @@ def measures(scores: Scores, down: Scores | None = None) -> dict[str, Any]:
     return {
         "n": scores.n,
         "accuracy": scores.accuracy,
-        "auc": roc_auc_score(scores.positives, rankdata(scores.log_odds)) if varied else None,
+        "auc": retention_curve(scores.log_odds, scores.positives).auc if varied else None,
         "positive": (scores.predictions == scores.labels.max()).mean(),
         "scores": scores,
     }

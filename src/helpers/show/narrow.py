@@ -2,6 +2,7 @@
 
 import textwrap
 
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -21,6 +22,9 @@ def make_narrow(figure: Figure) -> None:
     for axes in panels:
         for text in (axes.title, axes.xaxis.label):
             text.set_text(textwrap.fill(text.get_text(), _LINE))
+        ticks = [tick.get_text() for tick in axes.get_xticklabels()]
+        if len(ticks) * max(map(len, ticks), default=0) > _LINE:
+            setp(axes.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
     if figure.legends:
         names = [text.get_text() for text in figure.legends[0].texts]
         columns = 2 if max(map(len, names)) < 22 else 1
@@ -31,7 +35,7 @@ def make_narrow(figure: Figure) -> None:
 
 def _stack(figure: Figure, panels: list[Axes], height: float) -> float:
     """Put panels in one column, each with the labels that it used to share."""
-    column, first = figure.add_gridspec(len(panels), 1), panels[0]
+    column, first = figure.add_gridspec(len(panels), 1, hspace=0.08), panels[0]
     for axes in [axes for axes in figure.axes if not axes.get_visible()]:
         axes.remove()
     for row, axes in enumerate(panels):

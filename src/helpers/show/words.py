@@ -35,7 +35,7 @@ def word_plot(axes: Axes, x: pd.Series, y: pd.Series, *, colour: str) -> None:
     axes.axhline(0, color=COLOURS["grey"], linewidth=0.8)
     axes.axvline(0, color=COLOURS["grey"], linewidth=0.8)
     axes.plot(x, y, "o", color=colour, markersize=3.5)
-    axes.margins(x=0.08)
+    axes.margins(x=0.11)
     beside: dict[str, Any] = {"xytext": (3, 0), "textcoords": "offset points", "in_layout": False}
     axes.add_artist(
         _Thinning(
