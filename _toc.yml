@@ -31,6 +31,8 @@ parts:
       - file: docs/data
       - file: docs/your-data
       - file: docs/audit
+      - file: docs/clean
+      - file: docs/audit-method
       - file: docs/audit-json
       - file: docs/compare
       - file: docs/models

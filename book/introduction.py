@@ -210,8 +210,8 @@ show.finding(
 )
 show.figure(
     figure,
-    caption="""First: two classifiers that see only stop words. The likelihood ratio counts them, and
-    BERT is a pretrained transformer. The baseline always gives the commonest answer. Second:
+    caption="""First: two classifiers that see only stop words. The likelihood ratio counts them,
+    and BERT is a pretrained transformer. The baseline always gives the commonest answer. Second:
     transformers trained on whole imdb reviews, and how far their output moves when we change the
     stop words and nothing else. The RIT is not pretrained, and the control cannot see stop words.
     Lines are 95% intervals, over test texts and training runs.""",

@@ -9,7 +9,6 @@ from typing import Any, TypeAlias, TypeGuard
 
 import pandas as pd
 
-from helpers.audit.sample import edges
 from helpers.data.catalogue import CATALOGUE, about, refuse_hidden_labels
 from helpers.data.corpora import load_corpus
 from helpers.data.files import Choices, Labelled, read_choices, read_labelled
@@ -30,7 +29,6 @@ Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 _HUB_ID = re.compile(r"((\w[\w.-]*)/\w[\w.-]*)(?::([\w.-]+))?", re.ASCII)
 _LIKE_A_PATH = re.compile(r"[^,]*\.[a-z]{2,4}|[^,\s]*[/\\][^,\s]*")
-_READ_AS_SAVED = re.compile(r"\.(csv|tsv|parquet)(\.gz)?$", re.I)
 _FILE_ENDING = re.compile(r"\.(csv|tsv|txt|json|jsonl|ndjson|parquet|xlsx?|gz|zip)$", re.I)
 
 
@@ -45,7 +43,7 @@ def read(source: Source, like: Labelled | None, data_dir: Folder, **how: Any) ->
         split = split if split in about(source).splits else "test"
         fetched, how = _corpus(source, split, data_dir, how)
     elif (fetched := _fetch(source, split, data_dir) if isinstance(source, str) else None) is None:
-        return _with_spaces(source, _read(source, like, **how), how["encoding"])
+        return _read(source, like, **how)
     try:
         found = _read(fetched, like, **how)
     except InputError as error:
@@ -73,20 +71,6 @@ def _read(
     if answers is not None:
         raise InputError("--answers says how a label names an option, so it needs --options.")
     return read_labelled(source, text=text, context=context, like=like, all_columns=True, **how)
-
-
-def _with_spaces(source: Source, data: Labelled, encoding: str | None) -> Labelled:
-    """Give the source's texts back the white space that the readers of JSON and xlsx take off."""
-    if not is_path(source) or Path(source).is_dir() or _READ_AS_SAVED.search(os.fspath(source)):
-        return data
-    assert data.source is not None
-    saved, cells = open_original(source, encoding).cells, data.source.copy(deep=False)
-    for name in option_columns(data) or [data.text_column]:
-        own = saved[name].loc[cells.index]
-        spaced = own.map(lambda cell: isinstance(cell, str) and cell != cell.strip())
-        texts = zip(own[spaced], cells[name][spaced], strict=True)
-        cells.loc[spaced, name] = [edges(cell).format(text) for cell, text in texts]
-    return replace(data, source=cells)
 
 
 def is_path(source: object) -> TypeGuard[str | os.PathLike[str]]:

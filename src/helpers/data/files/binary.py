@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from helpers.data.files import limits
-from helpers.data.files.cells import as_text
+from helpers.data.files.cells import as_saved, as_text
 from helpers.data.files.columns import column_names, usual_role
 from helpers.data.files.grid import HEADER_WITHIN, Table, find_header, from_frame, pack, to_table
 from helpers.data.files.report import Report, listing
@@ -132,7 +132,7 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
         # One formatted cell in the sheet's last column pads a row to 16,384 cells.
         used = (at for at, cell in enumerate(row, 1) if cell is not None)
         values = row[: max(islice(used, len(row) - row.count(None)), default=0)]
-        yield [as_text(unescape(cell) if isinstance(cell, str) else cell) for cell in values]
+        yield [as_saved(unescape(cell) if isinstance(cell, str) else cell) for cell in values]
 
 
 def _promise(sheet: Any) -> tuple[int, bool, int]:

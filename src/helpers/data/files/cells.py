@@ -87,6 +87,11 @@ def as_text(value: Any) -> str:
     return str(value).removesuffix(".0")
 
 
+def as_saved(value: Any) -> str:
+    """Spell a cell as `as_text` does, but leave a text untidied, as a CSV file's is at first."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else as_text(value)
+
+
 def text_column(column: pd.Series) -> pd.Series:
     """Spell a whole column as text."""
     if len(column) > BATCH_ROWS:  # Python's strings take more room than Arrow's

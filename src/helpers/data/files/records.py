@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from helpers.data.files import limits
-from helpers.data.files.cells import as_text, fold
+from helpers.data.files.cells import as_saved, as_text, fold
 from helpers.data.files.columns import SPLITS, column_names, keys_as_columns
 from helpers.data.files.grid import (
     BETWEEN,
@@ -54,7 +54,7 @@ def read_json(text: str, source: Decoded, report: Report) -> Table:
         for at, value in enumerate(values):
             if is_list := isinstance(value, list | dict):
                 nested[at].add(number)
-            row.append(json.dumps(value) if is_list else as_text(value))
+            row.append(json.dumps(value) if is_list else as_saved(value))
         return number, row
 
     def exact() -> dict[int, Any]:
