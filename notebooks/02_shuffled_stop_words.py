@@ -342,7 +342,7 @@ show.figure(
 )
 
 # %% [markdown]
-# The right-hand panel is the sample on which a classifier must base its guess. If each stop word is
+# The second panel is the sample on which a classifier must base its guess. If each stop word is
 # a faint clue, long texts should give more away.
 #
 # A short text may have no stop word at all. The authors' code replaces such a text with the filler

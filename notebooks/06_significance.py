@@ -507,7 +507,7 @@ show.figure(
     source=simulated,
 )
 show.say(
-    """Take a true gap of 3 points in the right-hand panel. Dropping the ties finds it
+    """Take a true gap of 3 points in the second panel. Dropping the ties finds it
     {power[paired, ties dropped]:.0%} of the time. The unpaired test finds it {power[unpaired]:.0%}
     of the time, and splitting the ties, {power[paired, ties split]:.0%}.""",
     power=power[0.92].loc[3],

@@ -570,7 +570,7 @@ paired = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True).compa
 helped = paired[paired.verdict == "better"]
 show.say(
     """Setting each run against the untreated run of its own seed is a sharper test. After Holm's
-    correction, the cures that pass it are: {cures}. Their gains, in points: {gains}.""",
+    correction, it finds a gain for {cures}. In points, that is {gains}.""",
     cures=list(helped["first"]),
     gains=list(helped.result),
 )

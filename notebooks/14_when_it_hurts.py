@@ -160,7 +160,8 @@ pd.crosstab(strong.label, strong.agrees)
 #
 # So each model gets a {term}`blind twin`, which learns from the same texts with the cue taken out.
 # Whatever the choice of texts does to one, it does to the other. The *gap* between them is the
-# cue's doing. Here both are logistic regressions on words and punctuation marks.
+# cue's doing. Here both are logistic regressions on words and punctuation marks. (Taking out
+# the stop words takes the marks too. At a dose of 0.5 we can see whether that matters.)
 
 
 # %%
@@ -199,14 +200,11 @@ live = pd.concat(experiment(dose, seed) for dose in doses for seed in samples)
 def gaps(table):
     table = table.assign(score=table.twin - table.model, test_set=table.dose)
     kinds = {"misleads": ~table.agrees, "all texts": slice(None), "helps": table.agrees}
-    return pd.DataFrame(
-        {
-            kind: helpers.compare(table[rows].assign(system=kind), against=0).effects[
-                kind
-            ]
-            for kind, rows in kinds.items()
-        }
-    )
+    found = {}
+    for kind, rows in kinds.items():
+        tested = helpers.compare(table[rows].assign(system="gap"), against=0)
+        found[kind] = tested.effects["gap"]
+    return pd.DataFrame(found)
 
 
 linear = gaps(live)
@@ -312,7 +310,7 @@ for axes, (name, curve) in zip(grid, curves.items(), strict=True):
     axes.axhline(0, color="grey", linewidth=1)
     axes.axvline(own_rate if curve is linear else DOSES[1], color="grey", linestyle=":")
     show.label(axes, x="Dose", title=name)
-grid[0].set_ylabel("Twin's lead in accuracy (points)")
+grid[0].set_ylabel("Twin's lead (points)")
 show.figure(
     figure,
     caption="""What seeing the cue costs, against how often it agreed with the training labels: on
@@ -333,7 +331,8 @@ show.figure(
 # Before these runs, we wrote five claims and their tests into {doc}`a plan <../docs/methods>`. A
 # transformer's twin also loses the punctuation, and fits more of a long review into its input, so
 # the two may differ at any dose. Each claim is therefore about a *change* from the dose of 0.5, at
-# which the score says nothing of the label.
+# which the score says nothing of the label. For each model, `home` and `abroad` are tables like
+# `live`, from imdb and yelp-sample, and `pushes` holds each text's shift.
 
 
 # %%

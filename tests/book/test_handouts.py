@@ -1,13 +1,16 @@
 import re
+from pathlib import Path
 
 import nbformat
 import papermill
 import pytest
+import yaml
 from bs4 import BeautifulSoup
 
 from helpers.publish.chapters import all_chapters
 from helpers.publish.handouts.checks import answers, verdict
 
+MISTAKES = yaml.safe_load(Path(__file__).with_name("mistakes.yml").read_bytes())
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("book")]
 
 each_chapter = pytest.mark.parametrize(
@@ -38,15 +41,17 @@ def test_notebooks_are_plain_markdown_and_students_get_no_solutions(build, name)
 
 
 @each_chapter
-def test_each_check_fails_on_the_blank_and_passes_on_the_solution(
+def test_each_check_fails_on_the_blank_and_a_likely_mistake_and_passes_on_the_solution(
     build, name, tmp_path, monkeypatch
 ):
     student, instructor = (read(build, audience, name) for audience in ("student", "instructor"))
     given = {cell.source for cell in student.cells}
     checks = [cell.source for cell in student.cells if "import check" in cell.source]
-    wrong = "answer = answer[::-1] if isinstance(answer, list) and answer[0] != answer[-1] else -1"
     for source in (cell.source for cell in instructor.cells if cell.cell_type == "code"):
-        added = [source, wrong, source] if source in checks else [source] * (source not in given)
+        added = [source] * (source not in given)
+        if source in checks:
+            label = re.search(r'check\("([\w-]+)', source)[1]
+            added = [source, f"answer = {MISTAKES[label]}", source]
         student.cells += map(nbformat.v4.new_code_cell, added)
     nbformat.write(student, tmp_path / "mine.ipynb")
 
