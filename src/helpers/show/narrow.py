@@ -2,7 +2,6 @@
 
 import textwrap
 
-from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -22,9 +21,10 @@ def make_narrow(figure: Figure) -> None:
     for axes in panels:
         for text in (axes.title, axes.xaxis.label):
             text.set_text(textwrap.fill(text.get_text(), _LINE))
-        ticks = [tick.get_text() for tick in axes.get_xticklabels()]
-        if len(ticks) * max(map(len, ticks), default=0) > _LINE:
-            setp(axes.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
+        ticks = axes.get_xticklabels()
+        if len(ticks) * max((len(tick.get_text()) for tick in ticks), default=0) > _LINE:
+            for tick in ticks:
+                tick.set(rotation=40, ha="right", rotation_mode="anchor")
     if figure.legends:
         names = [text.get_text() for text in figure.legends[0].texts]
         columns = 2 if max(map(len, names)) < 22 else 1
