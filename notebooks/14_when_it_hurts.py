@@ -376,22 +376,26 @@ if len(card) < 10 or card.seeds.min() < 5:
         all of them are on this page."""
     )
 USED, MISLED, HOME, ABROAD, OWN = claims(next(iter(home)))
-effect = card.result
-hurts = all(
-    one.interval[0] > 0 for claim in (USED, MISLED, HOME) for one in effect[claim]
+effect, holds = card.result, card.verdict == "holds"
+milder = (
+    list(home) == ["RIT-tiny", "BERT-tiny"]
+    and holds[USED].all()
+    and list(holds[MISLED]) == [True, False]
+    and not holds[[HOME, ABROAD, OWN]].any()
 )
 show.finding(
-    hurts,
-    """**A stronger shortcut is used more, and it hurts.** From the lowest dose to the highest, the
-    twin's lead on the misleading reviews grows by {misled:points} points, for {names}. On all the
-    reviews it grows by {overall:points}, and on yelp-sample by {abroad:points}. At imdb's own dose,
-    the change on all the reviews is {own} points.""",
+    milder,
+    """**Both transformers use a stronger shortcut more, but they suffer less than the linear
+    model.** On the misleading reviews, the twin's lead grows by {misled[0]:points} points for
+    RIT-tiny, which holds, and by {misled[1]:points} for the pretrained BERT-tiny, which does not
+    yet. We also expected harm on average, and **have not shown it**. On all of imdb the leads grow
+    by {overall} points, and neither that nor the harm abroad survives the correction. At imdb's own
+    dose the changes are {own} points.""",
     otherwise="""For {names}, from the lowest dose to the highest, the twin's lead changes by
     {overall} points on all the reviews, and by {misled} on those that mislead.""",
     names=list(home),
     misled=list(effect[MISLED]),
     overall=list(effect[HOME]),
-    abroad=list(effect[ABROAD]),
     own=list(effect[OWN]),
 )
 
@@ -513,12 +517,13 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    slight and poison and hurts,
+    slight and poison and milder,
     """**The dose makes the poison.** At the rate at which stop words agree with the labels of film
     reviews, a model's losses on the texts that they mislead are about repaid on the others. Raise
     that rate to {top}, with real reviews and no edits, and a linear model falls {overall:points}
-    points behind its blind twin. So do the small transformers on record. The paper's worry is
-    sound, and its corpus is a mild case.""",
+    points behind its blind twin. So the paper's worry is sound, and its corpus is a mild case.
+    The small transformers take the dose better, above all the pretrained one: for them, harm on
+    average is still open.""",
     otherwise="""In {corpus}, at a dose of {top}, the blind twin leads the logistic regression by
     {overall} points.""",
     corpus=corpus_label(corpus),
