@@ -583,7 +583,7 @@ show.say(
 #
 # These results are for one small model and one source corpus. {ref}`Chapter 8 <claims-tested>`
 # repeats zero push from a second source, and {ref}`chapter 14 <when-it-hurts>` makes the shortcut
-# stronger, until it does hurt.
+# stronger, to see when it hurts.
 #
 # ## Summary
 #
