@@ -7,8 +7,10 @@ import pytest
 from helpers import study
 from helpers.bias import reliance
 from helpers.runs import Evaluation, Scores, Store, Training, measures, records
+from helpers.runs.specs import portable
 from helpers.runs.store import SHIPPED
 from helpers.study.measurements import corpora
+from helpers.study.systems import DOSED
 
 # The accuracy (%) that the authors' protocol gives on these copies, without smoothing.
 EXPECTED = {
@@ -26,9 +28,16 @@ def shipped(kind):
     return list(records.read_records(SHIPPED, kind))
 
 
+def with_words(fields):
+    """A manifest holds only the hash of a list of stop words. The study has one list of its own."""
+    words = DOSED[0].recipe["stop_words"]
+    is_ours = fields.get("stop_words") == portable("stop_words", words)
+    return fields | {"stop_words": words} if is_ours else fields
+
+
 def spec_of(record):
     fields = record.manifest["spec"]
-    return Evaluation(**fields | {"training": Training(**fields["training"])})
+    return Evaluation(**fields | {"training": Training(**with_words(fields["training"]))})
 
 
 @pytest.mark.parametrize("corpus", EXPECTED)
@@ -76,7 +85,7 @@ def test_measurements_of_the_corpora_recompute(mirror):
     assert len(wanted) >= 8
     for record in wanted:
         spec = record.manifest["spec"]
-        again = store.measure(known[spec["name"]], **spec["arguments"])
+        again = store.measure(known[spec["name"]], **with_words(spec["arguments"]))
         pd.testing.assert_frame_equal(again.table, record.table)
 
 
