@@ -922,6 +922,7 @@ show.finding(
 # :label: build-the-bootstrap
 # Write the paired bootstrap as a function of two arrays and a *statistic*, with 2,000 draws. Use it
 # for something that no t-test covers: the ratio of the two systems' means, `a.mean() / b.mean()`.
+# Let `a` be the first seed of BERT-tiny and `b` that of RIT-tiny, trained on imdb and tested on rt.
 # Then make the classic mistake, and draw the rows of the two systems separately. What happens to
 # the interval?
 # ```
@@ -937,23 +938,24 @@ def interval(a, b, statistic, paired=True):
     for _ in range(2000):
         rows, others = rng.integers(len(a), size=(2, len(a)))
         values.append(statistic(a[rows], b[rows if paired else others]))
-    return np.nanquantile(values, [0.025, 0.975])
+    return np.quantile(values, [0.025, 0.975])
 
 
 def ratio(a, b):
-    return a.mean() / (b.mean() or np.nan)
+    return a.mean() / b.mean()
 
 
-together, apart = interval(a, b, ratio), interval(a, b, ratio, paired=False)
+on_rt = runs.by_example(store.results([BERT_TINY, RIT_TINY], "imdb", ["rt"], seeds=[1]))
+bert, rit = (on_rt.score[on_rt.system == s.name].values for s in (BERT_TINY, RIT_TINY))
+together, apart = interval(bert, rit, ratio), interval(bert, rit, ratio, paired=False)
 pd.DataFrame([together, apart], ["paired", "apart"], ["from", "to"]).round(3)
 
 # %% tags=["remove-input"]
-correlation = np.corrcoef(a, b)[0, 1] if np.ptp(a) and np.ptp(b) else 0.0
 show.say(
     """Drawing the rows apart ignores the correlation between the systems' scores, which is
     {correlation:+.2f} here. The mistake makes an interval too wide when two systems fail on the
     same examples, and too narrow when they fail on different ones.""",
-    correlation=correlation,
+    correlation=np.corrcoef(bert, rit)[0, 1],
 )
 
 # %% [markdown]
