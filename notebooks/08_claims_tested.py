@@ -414,7 +414,7 @@ pays = False
 if ours and not yours and len(blind):
     both = pd.concat([first[first.system == rit], blind[blind.domain == source]])
     sides = runs.by_side(both, store.evaluate(runs.Training(corpus=source).on()))
-    paid = helpers.compare(sides, against=rit).effects["Control"]
+    paid = helpers.compare(sides, against=rit, paired_runs=True).effects["Control"]
     pays = paid["misleads"].interval[0] > max(paid["helps"].interval[1], 0)
     show.finding(
         pays,
