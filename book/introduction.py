@@ -197,7 +197,8 @@ show.finding(
     """**A stronger dose can hurt.** In imdb the stop words agree with just under two thirds of the
     labels. Choose real, unedited reviews so that they agree with 95%, and a linear model
     falls {harm.effect:points} points behind a twin that cannot see them. Small transformers use the
-    stronger shortcut too, but we have not shown that it hurts them on average.""",
+    stronger shortcut too, and one clearly pays on the reviews that it misleads. Our planned tests
+    leave open whether it hurts them on average.""",
     otherwise="At a dose of 95%, a linear model's blind twin leads it by {harm} points.",
     harm=harm["dropping", "imdb"],
 )

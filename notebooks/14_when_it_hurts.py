@@ -317,7 +317,7 @@ show.figure(
     the test texts where it misleads, on all of them, and where it helps. The dotted line is the
     corpus's own dose. Bands are 95% intervals over texts and seeds.""",
     alt="For three models, the blind twin's lead against the dose, on three sets of test texts.",
-    source=[sources, "The logistic regression is computed now."],
+    source=[sources, computed],
 )
 
 # %% [markdown]
@@ -385,16 +385,23 @@ milder = (
 )
 show.finding(
     milder,
-    """**Both transformers use a stronger shortcut more, but they suffer less than the linear
-    model.** On the misleading reviews, the twin's lead grows by {misled[0]:points} points for
-    RIT-tiny, which holds, and by {misled[1]:points} for the pretrained BERT-tiny, which does not
-    yet. We also expected harm on average, and **have not shown it**. On all of imdb the leads grow
-    by {overall} points, and neither that nor the harm abroad survives the correction. At imdb's own
-    dose the changes are {own} points.""",
-    otherwise="""For {names}, from the lowest dose to the highest, the twin's lead changes by
-    {overall} points on all the reviews, and by {misled} on those that mislead.""",
+    """**Both transformers use a stronger shortcut far more, and RIT-tiny pays for it where it
+    misleads.** On those reviews its twin's lead grows by {misled[0]:points} points. For the
+    pretrained BERT-tiny it grows by {misled[1]:points}, which does not survive the correction.""",
+    otherwise="""For {names}, from the lowest dose to the highest, the twin's lead on the reviews
+    that mislead changes by {misled} points.""",
     names=list(home),
     misled=list(effect[MISLED]),
+)
+near = card.corrected.between(0.05, 0.06)
+show.finding(
+    milder and near[MISLED, "BERT-tiny"] and near[HOME, "RIT-tiny"],
+    """We also expected harm on average, and **have not shown it**, at home or abroad. On all of
+    imdb the leads grow by {overall} points. The first narrowly fails the corrected test, as
+    BERT-tiny's loss did above. It is tempting to add seeds until both pass, but a test that may be
+    retaken raises more false alarms than its level allows. The plan says five, so they stay open.
+    At imdb's own dose the changes are {own} points.""",
+    otherwise="On all the reviews it changes by {overall} points.",
     overall=list(effect[HOME]),
     own=list(effect[OWN]),
 )
@@ -448,19 +455,24 @@ show.table(
 )
 framed = marks[marks.blind][instruments].mean()
 caught = marks[~marks.blind & (marks.dose > 0.5)][instruments].mean()
+undosed = marks[~marks.blind & (marks.dose == 0.5)][instruments].mean()
 show.finding(
     framed[["push", "word effects"]].max() == 0
     and framed[["departure", "association"]].min() > 0.25
-    and caught["push"] > 0.9,
+    and caught["push"] > 0.9
+    and undosed["word effects"] > 0.5 > undosed["push"],
     """**The instruments that only watch accuse the innocent.** Departure accuses
     {framed[departure]:.0%} of the twins, and association {framed[association]:.0%}. They are at
     their worst where the dose is high, which is just where we would turn to them. The push and the
     word effects accuse none, and cannot. Above a dose of 0.5, they catch {caught[push]:.0%} and
-    {caught[word effects]:.0%} of the models that see.""",
+    {caught[word effects]:.0%} of the models that see. But at 0.5, the word effects still accuse
+    {undosed[word effects]:.0%} of those, and the push {undosed[push]:.0%}. A rank correlation can
+    find the faintest habit, so ask the push how large it is.""",
     otherwise="""In the table's order, the instruments accuse {twins:.0%} of the twins, and
     {others:.0%} of the models that see, above a dose of 0.5.""",
     framed=framed,
     caught=caught,
+    undosed=undosed,
     twins=list(framed),
     others=list(caught),
 )
@@ -474,8 +486,8 @@ show.finding(
 # [sentence]
 # -->
 #
-# In chapter 9 the five cures had nothing to win back. At the highest dose they have. We give them
-# to the logistic regression, and let each know only what its owner would: the chosen training
+# In chapter 9 the five cures had little to win back. At the highest dose there is more. We give
+# them to the logistic regression, and let each know only what its owner would: the chosen training
 # reviews, and validation reviews of the same dose.
 
 # %%
@@ -522,8 +534,8 @@ show.finding(
     reviews, a model's losses on the texts that they mislead are about repaid on the others. Raise
     that rate to {top}, with real reviews and no edits, and a linear model falls {overall:points}
     points behind its blind twin. So the paper's worry is sound, and its corpus is a mild case.
-    The small transformers take the dose better, above all the pretrained one: for them, harm on
-    average is still open.""",
+    The small transformers seem to take the dose better. RIT-tiny clearly pays on the texts that
+    mislead, but for both, harm on average is open.""",
     otherwise="""In {corpus}, at a dose of {top}, the blind twin leads the logistic regression by
     {overall} points.""",
     corpus=corpus_label(corpus),
