@@ -35,6 +35,8 @@ def test_a_grid_lists_resumes_and_survives_a_failure(command, profile, own_file,
     status, out, errors = command("train", "--profile", grid)
     assert (status, out.count("FAILED"), out.count("finished")) == (2, 2, 2)
     assert "2 of 4 runs failed" in errors
+    cause = errors.splitlines()[-1]
+    assert out.index("FAILED") < out.index(cause) < out.index("finished")
     assert "2 done, 2 left" in command("train", "--profile", grid, "--dry-run")[1]
     assert {row["view"] for row in mine(command)} == {"standard", "ssw"}
 

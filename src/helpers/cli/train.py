@@ -51,6 +51,8 @@ def _train(given: argparse.Namespace) -> None:
         failed += [outcome] if outcome.error else []
         state = "FAILED" if outcome.error else "finished"
         print(f"[{number}/{len(left)}] {state}  {grid.describe(outcome.run.training)}", flush=True)
+        if outcome.error:  # the last run may be hours away
+            print(f"  {outcome.error}", flush=True)
     if failed:
         causes = "\n".join(dict.fromkeys(str(outcome.error) for outcome in failed))
         kind = InputError if all(outcome.bad_input for outcome in failed) else BuildError
