@@ -223,9 +223,10 @@ show.figure(
 )
 
 # %% [markdown]
-# The transformers in the shipped results are **scaled down**, so that anyone can repeat them
-# without a GPU. Each figure says underneath what it rests on, and the {ref}`status page <status>`
-# lists what has been run and what has not.
+# Most transformers in the shipped results are **scaled down**, so that anyone can repeat them
+# without a GPU. {ref}`Chapter 4 <training>` has the few that follow the paper's own recipe. Each
+# figure says underneath what it rests on, and the {ref}`status page <status>` lists what has been
+# run and what has not.
 #
 # ## What the book does
 #

@@ -501,28 +501,77 @@ show.finding(
 #
 # <!-- slide
 # [table]
+# [sentence]
 # -->
 #
 # Shuffled stop words are short, so a CPU can manage some cells with the paper's own model and
-# recipe, in an hour or two for each seed. These are the ones on record.
+# recipe, in an hour or two for each seed. These are the ones on record. Our plan says that an
+# ensemble of three agrees with the paper if the published figure lies inside its interval.
 
 # %% tags=["remove-input"]
-whole = pd.concat(
+singles = pd.concat(
     records.results([BERT_BASE], SHORT, views=[v], trained_on=v, required=False)
     for v in ["ssw", "standard"]
 )
-whole = runs.ensembles(whole).replace({"view": {"ssw": "SSW"}})
+whole = runs.ensembles(singles).replace({"view": {"ssw": "SSW"}})
 whole = whole.set_index(["view", "domain"]).join(
     published("table_2").stack().rename_axis(["view", "domain"]).rename("paper")
 )
-whole["ours"] = [show.interval(one.accuracy, one.interval) for one in whole.scores]
+each = whole.scores.map(lambda one: [member.accuracy for member in one.members])
+whole["each seed"] = [", ".join(map(show.percent, one)) for one in each]
+whole["ensemble"] = [show.interval(one.accuracy, one.interval) for one in whole.scores]
+whole["baseline"] = [100 * one.majority for one in whole.scores]
 show.table(
-    whole[["seeds", "ours", "paper"]],
+    whole[["ensemble", "paper", "baseline", "each seed"]],
     sections=True,
     caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
-    test texts. The paper's figures are for ensembles of three seeds, so a row with fewer is not yet
-    a reproduction.""",
+    test texts. The baseline is the commonest answer. The paper's figures are for ensembles of three
+    seeds, so a row with fewer is not yet a reproduction.""",
     source=[whole, published("table_2").attrs["source"]],
+)
+
+judged = whole[whole.seeds == 3].loc["SSW"]
+low, high = 100 * np.array([one.interval for one in judged.scores]).T
+agree, above = judged[judged.paper.between(low, high)], judged[judged.paper < low]
+apart = judged.accuracy.round(3) - judged.paper / 100
+show.finding(
+    len(agree)
+    and len(above)
+    and (judged.paper <= high).all()
+    and (low > judged.baseline).all(),
+    """**At the paper's own scale, the shortcut is there.** On {judged} the ensembles clearly beat
+    the baseline, and differ from the published figures by {apart:+points} points. By our rule,
+    {agree} agrees with the paper. On {above} we score too high to agree, so there the paper does
+    not overstate its case. Our own seeds lie up to {spread:points} points apart, and we should not
+    expect an exact match.""",
+    otherwise="""On {judged}, our SSW ensembles differ from the paper's by {apart:+points} points.
+    The published figure is inside our interval on: {agree}.""",
+    judged=judged.index,
+    agree=agree.index,
+    above=above.index,
+    apart=list(apart),
+    spread=each["SSW"][judged.index].map(np.ptp).max(),
+)
+
+# %% [markdown]
+# Does BERT-base find anything that BERT-tiny misses? We had not planned this test, so it is
+# exploratory. It sets single seeds side by side on the same texts, and each model keeps its own
+# recipe. We searched for BERT-tiny's learning rate, which may favour it.
+
+# %% tags=["remove-input"]
+tiny = get_study("cpu").pretrained
+sizes = records.results(
+    [BERT_BASE, tiny], list(judged.index), views=["ssw"], trained_on="ssw"
+)
+larger = helpers.compare(runs.by_example(sizes, "ssw"), against=tiny.name).comparisons
+show.finding(
+    not (larger.verdict == "better").any(),
+    """On {corpora}, BERT-base's lead is {gains} points. So we have **no sign that the larger model
+    finds more** in stop words. But these texts are single lines, and long reviews might give it
+    more to work with.""",
+    otherwise="On {corpora}, BERT-base's lead over BERT-tiny is {gains} points.",
+    gains=list(larger.result),
+    corpora=list(larger.test_set),
 )
 
 # %% [markdown]
@@ -533,7 +582,7 @@ show.table(
 # -->
 #
 # A table of single numbers invites us to rank them. Before we do, we should see how far each could
-# move. The table showed ensembles. Now we look inside them, and draw what each single seed on
+# move. Table 2 showed ensembles. Now we look inside them, and draw what each single seed on
 # shuffled stop words adds to the commonest answer.
 
 # %% tags=["remove-input"]

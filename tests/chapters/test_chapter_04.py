@@ -8,6 +8,8 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "commonest answer scores 33.3%" in page.text
     assert "falls short on boolq, by 4.9 points" in page.found
     assert "66.9% is **not reproduced**" in page.found
+    assert "sst 62.9 (60.6 to 65.1) 60.3 50.1 62.2, 62.5, 61.1" in page.text
+    assert "rt agrees with the paper. On sst we score too high to agree" in page.found
     assert "imdb" not in page.text
 
     live, in_table = (
