@@ -90,7 +90,14 @@ from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
+from helpers.study import (
+    BERT_BASE,
+    BERT_BASE_CPU,
+    BERT_TINY,
+    COUNTING,
+    get_study,
+    own_study,
+)
 from helpers.study.plans import SHORT
 
 settle(globals())
@@ -389,10 +396,15 @@ show.table(
 #
 # How far are we from the published figures, on the corpora that we share?
 
+
 # %% tags=["remove-input"]
+def as_printed(accuracy: pd.Series) -> pd.Series:
+    """Round as the tables do, so that a reader can check each difference."""
+    return accuracy.map(show.percent).astype(float) / 100
+
+
 gaps = ours.merge(theirs, on=["view", "domain"], suffixes=["", "_published"])
-as_printed = gaps.accuracy.map(show.percent).astype(float) / 100
-gaps["gap"] = as_printed - gaps.accuracy_published
+gaps["gap"] = as_printed(gaps.accuracy) - gaps.accuracy_published
 mean = gaps[gaps.system == plan.pretrained.name].groupby("view").gap.mean()
 if len(mean) == 2:
     show.finding(
@@ -476,14 +488,11 @@ regained
 # %% tags=["remove-input"]
 full, goal = retried.scores[0], published("table_2").loc["standard", "boolq"] / 100
 show.finding(
-    regained.effect > 0
-    and full.interval[0] < full.majority < full.interval[1] < goal
-    and not fits[BERT_BASE.name].table.kept.iloc[-1],
+    regained.effect > 0 and full.interval[0] < full.majority < full.interval[1] < goal,
     """The paper's recipe scores **{full.accuracy:.1%}**, which is {regained:points} points more
     than the short one. That interval covers the test texts alone, and another pair of seeds could
-    differ. We are still not clearly above the {full.majority:.1%} of always answering "yes", and
-    the paper's {goal:.1%} is **not reproduced**. The run peaked before its last epoch, so still
-    more epochs are unlikely to help.""",
+    differ. This run is still not clearly above the {full.majority:.1%} of always answering "yes",
+    and the paper's {goal:.1%} is **not reproduced**.""",
     otherwise="""The paper's recipe scores {full.accuracy:.1%}, a change of {regained} points from
     the short one. The commonest answer scores {full.majority:.1%}, and the paper {goal:.1%}.""",
     full=full,
@@ -493,9 +502,9 @@ show.finding(
 
 # %% [markdown]
 # A miss like this does not show that the paper is wrong, because three differences remain, and each
-# is in its favour. It averages three models where we have one. It trains on the rows that we held
-# back. And it chooses its epoch on the split that it reports. We have not measured what each is
-# worth.
+# is in its favour. It averages three models, and this was one. It trains on the rows that we held
+# back. And it chooses its epoch on the split that it reports. We can measure the first without
+# trying another recipe: we train the other two seeds, and report them whatever they score.
 #
 # ## At the published scale
 #
@@ -504,66 +513,93 @@ show.finding(
 # [sentence]
 # -->
 #
-# Shuffled stop words are short, so a CPU can manage some cells with the paper's own model and
-# recipe, in an hour or two for each seed. These are the ones on record. Our plan says that an
-# ensemble of three agrees with the paper if the published figure lies inside its interval.
+# Where texts are short, a CPU can manage the paper's own model and recipe, in an hour or two for
+# each seed. We ran four cells of Table 2 that way, with three seeds each. Our plan says that an
+# ensemble agrees with the paper if the published figure lies inside its interval.
 
 # %% tags=["remove-input"]
-singles = pd.concat(
-    records.results([BERT_BASE], SHORT, views=[v], trained_on=v, required=False)
-    for v in ["ssw", "standard"]
-)
-whole = runs.ensembles(singles).replace({"view": {"ssw": "SSW"}})
-whole = whole.set_index(["view", "domain"]).join(
-    published("table_2").stack().rename_axis(["view", "domain"]).rename("paper")
-)
-each = whole.scores.map(lambda one: [member.accuracy for member in one.members])
-whole["each seed"] = [", ".join(map(show.percent, one)) for one in each]
+on_ssw = dict(views=["ssw"], trained_on="ssw")
+ssw_seeds = records.results([BERT_BASE], SHORT, seeds=[1, 2, 3], **on_ssw)
+text_seeds = records.results([BERT_BASE], "boolq", seeds=[1, 2, 3])
+singles = pd.concat([ssw_seeds, text_seeds]).replace({"view": {"ssw": "SSW"}})
+each = singles.groupby(["view", "domain"]).accuracy
+
+whole = runs.ensembles(singles).set_index(["view", "domain"])
+whole["paper"] = published("table_2").stack()
 whole["ensemble"] = [show.interval(one.accuracy, one.interval) for one in whole.scores]
 whole["baseline"] = [100 * one.majority for one in whole.scores]
+whole["each seed"] = each.agg(lambda one: ", ".join(map(show.percent, one)))
+whole[["low", "high"]] = 100 * np.array([one.interval for one in whole.scores])
+whole["agrees"] = whole.paper.between(whole.low, whole.high)
+whole["gap"] = as_printed(whole.accuracy) - whole.paper / 100
 show.table(
     whole[["ensemble", "paper", "baseline", "each seed"]],
     sections=True,
     caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
-    test texts. The baseline is the commonest answer. The paper's figures are for ensembles of three
-    seeds, so a row with fewer is not yet a reproduction.""",
+    test texts. The baseline is the commonest answer.""",
     source=[whole, published("table_2").attrs["source"]],
 )
 
-judged = whole[whole.seeds == 3].loc["SSW"]
-low, high = 100 * np.array([one.interval for one in judged.scores]).T
-agree, above = judged[judged.paper.between(low, high)], judged[judged.paper < low]
-apart = judged.accuracy.round(3) - judged.paper / 100
+ssw = whole.loc["SSW"]
+above, clear = ssw[ssw.paper < ssw.low], ssw[ssw.low > ssw.baseline]
 show.finding(
-    len(agree)
-    and len(above)
-    and (judged.paper <= high).all()
-    and (low > judged.baseline).all(),
-    """**At the paper's own scale, the shortcut is there.** On {judged} the ensembles clearly beat
-    the baseline, and differ from the published figures by {apart:+points} points. By our rule,
-    {agree} agrees with the paper. On {above} we score too high to agree, so there the paper does
-    not overstate its case. Our own seeds lie up to {spread:points} points apart, and we should not
-    expect an exact match.""",
-    otherwise="""On {judged}, our SSW ensembles differ from the paper's by {apart:+points} points.
+    ssw.agrees.any() and len(above) and len(clear) and (ssw.paper <= ssw.high).all(),
+    """**At the paper's own scale, the shortcut is there:** on {clear}, shuffled stop words clearly
+    beat the baseline. By our rule, {agree} agree with the paper. On {above} we score too high to
+    agree, by {excess:points} points, so there the paper does not overstate its case. Our own seeds
+    lie up to {spread:points} points apart, and we should not expect an exact match.""",
+    otherwise="""On {corpora}, our SSW ensembles differ from the paper's by {gaps:+points} points.
     The published figure is inside our interval on: {agree}.""",
-    judged=judged.index,
-    agree=agree.index,
+    corpora=ssw.index,
+    gaps=list(ssw.gap),
+    clear=clear.index,
+    agree=ssw.index[ssw.agrees],
     above=above.index,
-    apart=list(apart),
-    spread=each["SSW"][judged.index].map(np.ptp).max(),
+    excess=list(above.gap),
+    spread=each.agg(np.ptp)["SSW"].max(),
 )
 
 # %% [markdown]
-# Does BERT-base find anything that BERT-tiny misses? We had not planned this test, so it is
-# exploratory. It sets single seeds side by side on the same texts, and each model keeps its own
-# recipe. We searched for BERT-tiny's learning rate, which may favour it.
+# <!-- slide: Boolq at the published scale
+# [sentences]
+# -->
+#
+# Boolq needs a second look, on both of its rows.
 
 # %% tags=["remove-input"]
-tiny = get_study("cpu").pretrained
-sizes = records.results(
-    [BERT_BASE, tiny], list(judged.index), views=["ssw"], trained_on="ssw"
+stops, text = ssw.loc["boolq"], whole.loc["standard", "boolq"]
+single = each.mean()["standard", "boolq"]
+show.finding(
+    stops.agrees and stops.low < stops.baseline,
+    """On its stop words, agreement says little. Always answering "yes" scores
+    {stops.baseline:.1f}%, and that lies inside our interval too.""",
+    otherwise="""On its stop words we score {stops.accuracy:.1%}, and always answering "yes" scores
+    {stops.baseline:.1f}%.""",
+    stops=stops,
 )
-larger = helpers.compare(runs.by_example(sizes, "ssw"), against=tiny.name).comparisons
+show.finding(
+    text.baseline < text.low and text.high < text.paper and single < text.accuracy,
+    """On its full text, **the ensemble explains part of our miss**. A single seed averages
+    {single:.1%}, and the three together score {text.accuracy:.1%}, clearly above the baseline. But
+    our interval ends at {text.high:.1f}%, so by our rule we still do not agree with the paper's
+    {text.paper:.1f}%. That leaves the extra training rows and the choice of epoch, and we have not
+    measured what either is worth.""",
+    otherwise="""On its full text, the ensemble scores {text.accuracy:.1%}, a single seed averages
+    {single:.1%}, and the paper has {text.paper:.1f}%.""",
+    text=text,
+    single=single,
+)
+
+# %% [markdown]
+# Does BERT-base find anything in stop words that BERT-tiny misses? We had not planned this test, so
+# it is exploratory. It sets single seeds side by side on the same texts, and each model keeps its
+# own recipe. We searched for BERT-tiny's learning rate, which may favour it.
+
+# %% tags=["remove-input"]
+sizes = pd.concat([ssw_seeds, records.results([BERT_TINY], SHORT, **on_ssw)])
+larger = helpers.compare(
+    runs.by_example(sizes, "ssw"), against=BERT_TINY.name
+).comparisons
 show.finding(
     not (larger.verdict == "better").any(),
     """On {corpora}, BERT-base's lead is {gains} points. So we have **no sign that the larger model

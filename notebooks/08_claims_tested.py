@@ -88,7 +88,7 @@ import helpers
 from helpers import runs, show, stats
 from helpers.data.published import papers_name, papers_results, published
 from helpers.parameters import settle
-from helpers.study import CONFIRMATORY, COUNTING, RIT_TINY, get_study, study_of
+from helpers.study import CONFIRMATORY, COUNTING, RIT_TINY, study_of
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -100,7 +100,15 @@ bert, rit = plan.pretrained.name, plan.random.name
 from helpers.bias.retention import departures
 from helpers.data.catalogue import about
 from helpers.data.corpora import corpus_label
-from helpers.study import BERT_BASE_CPU, BERT_BASE_EPOCH, MINILM, RIT_MINI, ZERO_PUSH
+from helpers.study import (
+    BERT_BASE,
+    BERT_BASE_CPU,
+    BERT_BASE_EPOCH,
+    BERT_TINY,
+    MINILM,
+    RIT_MINI,
+    ZERO_PUSH,
+)
 from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
 
 source, yours, ours = corpus or "imdb", plan.is_own or bool(corpus), plan.name == "cpu"
@@ -770,7 +778,7 @@ print(f"It is significant only if the model said “no” at most {most:,} times
 # we test each system against always answering "yes", by plain and by balanced accuracy.
 
 # %%
-networks = [get_study(study).pretrained, *get_study(study).others]
+networks = [BERT_TINY, BERT_BASE_CPU, BERT_BASE]
 seeded = store.results(networks, "boolq", **on_ssw, required=False)
 answers = pd.concat([runs.by_example(counted), runs.by_example(seeded, "ssw")])
 
@@ -793,6 +801,25 @@ show.finding(
     otherwise="Counting's lead is {plain:side} by accuracy, and {by_class:side} if balanced.",
     plain=plain.iloc[0],
     by_class=by_class.iloc[0],
+)
+
+# %% [markdown]
+# The row for BERT-base has the paper's own model and recipe. An ensemble of its three seeds is the
+# nearest that we have to the answers behind the published figure.
+
+# %% tags=["remove-input"]
+repeat = runs.ensembles(seeded).set_index("system").scores[BERT_BASE.name]
+over = stats.mcnemar_test(repeat.correct, repeat.labels == 1)
+refusals = (repeat.predictions == 0).sum()
+show.finding(
+    refusals > most and over.interval[0] < 0 < over.interval[1],
+    """It says "no" {refusals:,} times, which is too often for a lead of the paper's size to be
+    significant. Its own lead is {over} points. So even at the published scale, **we cannot show
+    that boolq's stop words beat always answering "yes"** by plain accuracy. The paper's models
+    may have said "no" less often than ours.""",
+    otherwise="""It says "no" {refusals:,} times, and its lead is {over} points.""",
+    refusals=refusals,
+    over=over,
 )
 
 # %% [markdown]

@@ -9,7 +9,11 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "falls short on boolq, by 4.9 points" in page.found
     assert "66.9% is **not reproduced**" in page.found
     assert "sst 62.9 (60.6 to 65.1) 60.3 50.1 62.2, 62.5, 61.1" in page.text
-    assert "rt agrees with the paper. On sst we score too high to agree" in page.found
+    assert "62.7 (61.1 to 64.4) 63.1 62.2 63.1, 62.0, 62.1" in page.text
+    assert "65.0 (63.4 to 66.6) 66.9 62.2 63.7, 62.2, 63.9" in page.text
+    assert "boolq and rt agree with the paper. On sst we score too high" in page.found
+    assert "On its stop words, agreement says little" in page.found
+    assert "the ensemble explains part of our miss" in page.found
     assert "imdb" not in page.text
 
     live, in_table = (

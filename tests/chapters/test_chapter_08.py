@@ -26,6 +26,7 @@ def test_a_users_corpora_join_the_card_and_an_unrecorded_study_gets_no_verdict(
     assert "That RIT-base uses it out of domain is not tested" in page.withheld[-1]
     assert "Pretraining" not in page.text
     assert "counting clearly loses" in page.found
+    assert "336 times, which is too often" in page.found
 
 
 def test_the_card_tests_the_seeds_that_were_trained_on_a_users_corpus(
