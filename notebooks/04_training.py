@@ -90,14 +90,7 @@ from helpers.data.corpora import corpus_label
 from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.study import (
-    BERT_BASE,
-    BERT_BASE_CPU,
-    BERT_TINY,
-    COUNTING,
-    get_study,
-    own_study,
-)
+from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
 from helpers.study.plans import SHORT
 
 settle(globals())
@@ -545,9 +538,10 @@ above, clear = ssw[ssw.paper < ssw.low], ssw[ssw.low > ssw.baseline]
 show.finding(
     ssw.agrees.any() and len(above) and len(clear) and (ssw.paper <= ssw.high).all(),
     """**At the paper's own scale, the shortcut is there:** on {clear}, shuffled stop words clearly
-    beat the baseline. By our rule, {agree} agree with the paper. On {above} we score too high to
-    agree, by {excess:points} points, so there the paper does not overstate its case. Our own seeds
-    lie up to {spread:points} points apart, and we should not expect an exact match.""",
+    beat the baseline. By our rule, the SSW rows of {agree} agree with the paper. On {above} we
+    score too high to agree, by {excess:points} points, so there the paper does not overstate its
+    case. Our own seeds lie up to {spread:points} points apart, and we should not expect an exact
+    match.""",
     otherwise="""On {corpora}, our SSW ensembles differ from the paper's by {gaps:+points} points.
     The published figure is inside our interval on: {agree}.""",
     corpora=ssw.index,
@@ -596,6 +590,8 @@ show.finding(
 # own recipe. We searched for BERT-tiny's learning rate, which may favour it.
 
 # %% tags=["remove-input"]
+from helpers.study import BERT_TINY
+
 sizes = pd.concat([ssw_seeds, records.results([BERT_TINY], SHORT, **on_ssw)])
 larger = helpers.compare(
     runs.by_example(sizes, "ssw"), against=BERT_TINY.name
