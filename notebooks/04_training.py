@@ -91,7 +91,6 @@ from helpers.data.published import papers_name, published
 from helpers.data.rows import sample
 from helpers.parameters import settle
 from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
-from helpers.study.plans import SHORT
 
 settle(globals())
 store = runs.Store(
@@ -511,8 +510,8 @@ show.finding(
 # ensemble agrees with the paper if the published figure lies inside its interval.
 
 # %% tags=["remove-input"]
-on_ssw = dict(views=["ssw"], trained_on="ssw")
-ssw_seeds = records.results([BERT_BASE], SHORT, seeds=[1, 2, 3], **on_ssw)
+at_scale, on_ssw = ["sst", "boolq", "rt"], dict(views=["ssw"], trained_on="ssw")
+ssw_seeds = records.results([BERT_BASE], at_scale, seeds=[1, 2, 3], **on_ssw)
 text_seeds = records.results([BERT_BASE], "boolq", seeds=[1, 2, 3])
 singles = pd.concat([ssw_seeds, text_seeds]).replace({"view": {"ssw": "SSW"}})
 each = singles.groupby(["view", "domain"]).accuracy
@@ -592,7 +591,7 @@ show.finding(
 # %% tags=["remove-input"]
 from helpers.study import BERT_TINY
 
-sizes = pd.concat([ssw_seeds, records.results([BERT_TINY], SHORT, **on_ssw)])
+sizes = pd.concat([ssw_seeds, records.results([BERT_TINY], at_scale, **on_ssw)])
 larger = helpers.compare(
     runs.by_example(sizes, "ssw"), against=BERT_TINY.name
 ).comparisons
