@@ -82,7 +82,7 @@ from itertools import product
 
 from helpers.data.corpora import corpus_label
 from helpers.study.measurements import doses as measurements
-from helpers.study.systems import DOSED, DOSES, TWINS
+from helpers.study.systems import DOSED, DOSES, DOSED_CONTROLS
 
 warnings.simplefilter("ignore", helpers.stats.SmallSampleWarning)  # we mark single runs
 if len(classes := store.corpus(corpus).classes) != 2:
@@ -276,7 +276,7 @@ def per_text(results, view="standard"):
 
 
 home, abroad, pushes, done, sources = {}, {}, {}, [], []
-for model, twin in zip(DOSED, TWINS, strict=True):
+for model, twin in zip(DOSED, DOSED_CONTROLS, strict=True):
     asked = [(s, d, "standard") for d in ["imdb", "yelp-sample"] for s in (model, twin)]
     parts = [recorded(*one) for one in [*asked, (model, "imdb", "push")]]
     counts = pd.concat(parts).seed.value_counts()
@@ -441,7 +441,7 @@ marks = [tried.table.assign(kind="logistic regression")]
 for system, dose, seed in done:
     training = system.training("imdb", dose=dose, seed=seed)
     row = store.archive.measure(measurements.accused, training=training).table
-    marks.append(row.assign(kind="transformers", dose=dose, blind=system in TWINS))
+    marks.append(row.assign(kind="transformers", dose=dose, blind=system in DOSED_CONTROLS))
 marks, instruments = pd.concat(marks), list(row.columns)
 who = marks.blind.map({True: "Blind twins: ", False: "Models that see: "}) + marks.kind
 groups = marks.groupby([who, marks.dose.map("dose {}".format)])[instruments]

@@ -18,7 +18,7 @@ from helpers.audit.findings import Findings
 from helpers.audit.probes import WIDE_INTERVAL
 from helpers.audit.request import Request
 from helpers.audit.sample import Sample
-from helpers.bias.cues import logistic_scores
+from helpers.bias.cues.features import logistic_scores
 from helpers.data.files import Labelled
 from helpers.data.files.cells import fold, text_column
 from helpers.data.files.columns import is_prose

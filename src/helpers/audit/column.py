@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
-from helpers.bias.cues import Cue, one_hot, trend
+from helpers.bias.cues import Cue
+from helpers.bias.cues.features import one_hot, trend
 from helpers.data.files.cells import fold, text_column, typed
 from helpers.text.tokens import Tokens
 

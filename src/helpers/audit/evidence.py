@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from helpers.audit.counts import Counts, tally_names
 from helpers.audit.findings import Sign
 from helpers.audit.sample import Sample
-from helpers.bias.cues import Cue, FirstWord, Punctuation, is_mark
+from helpers.bias.cues import Cue, FirstWord, Punctuation
+from helpers.bias.cues.punctuation import is_mark
 
 _ROWS, _SIGNS = 5_000, 3
 _WORTH_NAMING = 0.25  # of the information of the best sign

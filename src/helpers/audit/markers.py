@@ -19,7 +19,8 @@ from helpers.audit.findings import Kind, Marker
 from helpers.audit.removal import may_be_removed, spellings
 from helpers.audit.sample import FAMILIES, Sample, Standard
 from helpers.audit.traces import FINDERS, Trace
-from helpers.bias.cues import Editable, Scores, second_class
+from helpers.bias.cues import Editable, Scores
+from helpers.bias.cues.base import second_class
 from helpers.text.tokens import Mask, Numbers, Tokens
 from helpers.text.words import join, tokenise
 

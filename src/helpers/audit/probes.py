@@ -17,7 +17,8 @@ from helpers.audit.findings import Gain, Marker, Probe, Retention, Score, Verdic
 from helpers.audit.markers import Markers
 from helpers.audit.sample import FAMILIES, FOLDS, Picks, Sample, Standard
 from helpers.bias.choices import ABSENT
-from helpers.bias.cues import Cue, Overlap, Phrases, Scores, Words, logistic_scores
+from helpers.bias.cues import Cue, Overlap, Phrases, Scores, Words
+from helpers.bias.cues.features import logistic_scores
 from helpers.bias.retention import retention_curve
 from helpers.text.tokens import Numbers, Tokens
 

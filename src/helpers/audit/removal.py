@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from helpers.bias.cues import Phrases, own_marks
+from helpers.bias.cues import Phrases
+from helpers.bias.cues.phrases import own_marks
 from helpers.data.files.report import listing
 from helpers.errors import InputError
 from helpers.text.stopwords import is_negation, load_stop_words

@@ -12,7 +12,7 @@ from typing import Self
 
 from helpers.audit.findings import Kind
 from helpers.audit.removal import Removal
-from helpers.bias.cues import insert
+from helpers.bias.cues.phrases import insert
 from helpers.text.words import word_characters
 
 _LONGEST = 80  # characters, in a name

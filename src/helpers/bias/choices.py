@@ -10,7 +10,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from helpers import stats
-from helpers.bias.cues import Cue, Length, Overlap, Scores, StopWords, Words, one_hot, trend
+from helpers.bias.cues import Cue, Length, Overlap, Scores, StopWords, Words
+from helpers.bias.cues.features import one_hot, trend
 from helpers.stats.checks import Alternative
 from helpers.stats.intervals import Estimate, mean_estimate
 from helpers.text.tokens import Mask, Numbers, Tokens

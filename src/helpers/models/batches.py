@@ -1,13 +1,16 @@
 """Turn texts into token ids once, and ids into batches with little padding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from helpers.errors import InputError
+
 Tokens = list[NDArray[np.int32]]
+Hide = Callable[[Sequence[str]], list[str]]  # hides a cue from a twin, after the cut
 _POOL = 50  # batches that are sorted by length together
 _WIDTH_STEP = 32
 _CHUNK = 2048  # texts tokenised at a time, which bounds memory
@@ -20,6 +23,22 @@ def encode(tokenizer: Any, texts: Sequence[str]) -> Tokens:
         chunk = tokenizer(list(texts[start : start + _CHUNK]), truncation=True)
         tokens += [np.array(ids, dtype=np.int32) for ids in chunk["input_ids"]]
     return tokens
+
+
+def read_span(tokenizer: Any, texts: Sequence[str]) -> list[str]:
+    """Cut each text where the tokenizer truncates it, to leave the part that a model reads."""
+    spans = []
+    for start in range(0, len(texts), _CHUNK):
+        chunk = list(texts[start : start + _CHUNK])
+        tokens = tokenizer(chunk, truncation=True, return_offsets_mapping=True)
+        if "offset_mapping" not in tokens:
+            raise InputError(
+                "This model's tokenizer does not say where it cuts a text, so a twin could not "
+                "read the same span. Choose a model that has a tokenizer.json."
+            )
+        for text, offsets in zip(chunk, tokens["offset_mapping"], strict=True):
+            spans.append(text[: max((end for _, end in offsets), default=0)])
+    return spans
 
 
 def pad(tokenizer: Any, rows: Tokens, device: str) -> dict[str, Any]:

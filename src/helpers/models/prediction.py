@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 from helpers.models import encoders
-from helpers.models.batches import Tokens, encode
+from helpers.models.batches import Hide, Tokens, encode, read_span
 from helpers.models.devices import choose_device, half_precision, progress_bar
 
 _FEWEST_TOKENS = {"canine": 4, "funnel": 5}  # they pool their positions, and fail on fewer
@@ -97,6 +97,7 @@ def score(
     folder: Path,
     texts: Sequence[str],
     *,
+    hide: Hide | None = None,
     device: str = "auto",
     progress: bool = False,
     bfloat16: bool = False,
@@ -108,6 +109,8 @@ def score(
     """
     device = choose_device(device)
     model, tokenizer = encoders.load(folder)
+    if hide:
+        texts = hide(read_span(tokenizer, texts))
     numbers, distinct = pd.factorize(np.array(texts, dtype=object))
     tokens, dtype = encode(tokenizer, list(distinct)), half_precision(device, bfloat16)
     values = logits(model.to(device), tokens, dtype=dtype, progress=progress)[numbers]

@@ -15,7 +15,7 @@ from transformers import PrinterCallback, Trainer, TrainingArguments, set_seed
 
 from helpers.errors import InputError
 from helpers.models import encoders
-from helpers.models.batches import encode, pad, training_order
+from helpers.models.batches import Hide, encode, pad, read_span, training_order
 from helpers.models.devices import choose_device, half_precision, reusing_memory
 from helpers.models.loading import quietly
 from helpers.models.monitor import Monitor, last_checkpoint
@@ -128,13 +128,15 @@ def train(
     classes: int,
     weights: ArrayLike | None = None,
     offsets: ArrayLike | None = None,
+    hide: Hide | None = None,
     device: str = "auto",
     progress: bool = False,
 ) -> Trained:
     """Fit on `rows`, keep the epoch that does best on `tuning`, and resume from `folder`.
 
     Both tables have `text` and `label`. `weights` scale each row's loss. `offsets`, of shape
-    (rows, classes), are added to the logits during training and at no other time.
+    (rows, classes), are added to the logits during training and at no other time. `hide` is
+    applied to the span of each text that the model would otherwise read.
     """
     device = choose_device(device)
     columns = {
@@ -142,18 +144,21 @@ def train(
         "weights": _per_example("weights", weights, np.ones(len(rows))),
         "offsets": _per_example("offsets", offsets, np.zeros((len(rows), classes))),
     }
-    texts = rows["text"].tolist()
+    texts, tuning_texts = rows["text"].tolist(), tuning["text"].tolist()
     with quietly(), reusing_memory():
         set_seed(recipe.seed)
         model, tokenizer = encoders.build(
             recipe.model,
-            texts,
+            hide(texts) if hide else texts,
             classes=classes,
             pretrained=recipe.pretrained,
             max_length=recipe.max_length,
             attention_dropout=recipe.attention_dropout,
         )
-        tokens, tuning_tokens = encode(tokenizer, texts), encode(tokenizer, tuning["text"].tolist())
+        if hide:
+            texts = hide(read_span(tokenizer, texts))
+            tuning_texts = hide(read_span(tokenizer, tuning_texts))
+        tokens, tuning_tokens = encode(tokenizer, texts), encode(tokenizer, tuning_texts)
         gold = torch.tensor(tuning["label"].to_numpy())
 
         def collate(batch: Sequence[int]) -> dict[str, torch.Tensor]:

@@ -88,6 +88,7 @@ def fit_transformer(
     )
     classes = _classes(spec, inputs, rows)
     recipe = {field.name: getattr(spec, field.name) for field in fields(training.Recipe)}
+    mitigation, cue = MITIGATIONS[spec.mitigation], get_cue(spec.cue, spec.stop_words)
     trained = training.train(
         replace(training.Recipe(**recipe), model=model),
         rows,
@@ -97,7 +98,8 @@ def fit_transformer(
         classes=len(classes),
         device=device,
         progress=progress,
-        **MITIGATIONS[spec.mitigation].loss(get_cue(spec.cue, spec.stop_words), rows),
+        hide=mitigation.after_the_cut(cue),
+        **mitigation.loss(cue, rows),
     )
     fitted = content_hash(trained.folder)
     keep_weights(folder, spec.key, fitted, trained.folder)
@@ -149,7 +151,12 @@ def score(
     folder, device = weights_folder(record), devices.choose_device(device)
     assert folder is not None, "the store trains again when weights are missing"
     scores = prediction.score(
-        folder, _admitted(spec, texts), device=device, progress=progress, bfloat16=spec.bfloat16
+        folder,
+        _admitted(spec, texts),
+        hide=MITIGATIONS[spec.mitigation].after_the_cut(get_cue(spec.cue, spec.stop_words)),
+        device=device,
+        progress=progress,
+        bfloat16=spec.bfloat16,
     )
     return scores, devices.describe(device, spec.bfloat16)
 

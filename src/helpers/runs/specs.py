@@ -166,7 +166,8 @@ class Training(Spec):
         Train and score in mixed precision on a CPU too, as CUDA always does. It pays for larger
         models, on a processor with bfloat16 instructions.
     mitigation : str, optional
-        ``"drop_stop_words"`` removes them from whatever the model is given, now and later.
+        ``"hide_cue"`` makes the model's blind twin: it hides the cue in the span of each text that
+        the model would read. ``"drop_stop_words"`` deletes it first, so more of a long text fits.
         ``"product_of_experts"`` and ``"reweighting"`` change the loss. ``"subtraction"`` and
         ``"zero_push"`` correct the scores of the unmitigated model, and train nothing more.
     cue : str
@@ -223,7 +224,9 @@ class Training(Spec):
                 )
         if self.cue != Training.cue:
             fixed = not isinstance(get_cue(str(self.cue)), Editable)
-            if self.mitigation in CORRECTIONS or (fixed and self.mitigation == "drop_stop_words"):
+            if self.mitigation in CORRECTIONS or (
+                fixed and MITIGATIONS[self.mitigation].needs_edits
+            ):
                 raise InputError(f"{self.mitigation} cannot work against the cue {self.cue!r}.")
         for name in ("epochs", "batch_size", "patience", "tuning_size", "curve_points"):
             self._number(name, int, 1)

@@ -13,6 +13,7 @@ from helpers.study.systems import (
     RIT_MINI,
     RIT_TINY,
     SAMPLE,
+    TWIN,
     ZERO_PUSH,
     System,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "RIT_TINY",
     "SAMPLE",
     "STUDIES",
+    "TWIN",
     "ZERO_PUSH",
     "Study",
     "System",

@@ -26,13 +26,15 @@ from helpers.study.systems import (
     CONTROL,
     CURES,
     DOSED,
+    DOSED_CONTROLS,
+    DOSED_TWINS,
     DOSES,
     MINILM,
     RIT_BASE,
     RIT_MINI,
     RIT_TINY,
     SAMPLE,
-    TWINS,
+    TWIN,
     ZERO_PUSH,
     System,
     name_of,
@@ -81,7 +83,7 @@ class Study:
         """List the study's runs in the order to do them, each training once."""
         parts = [_likelihood_ratios(self), _paper(self)]
         if self.name == "cpu":
-            parts += [_mitigations(), _base_on_cpu(), _planned(), _doses()]
+            parts += [_mitigations(), _base_on_cpu(), _planned(), _doses(), _twins()]
         merged: dict[Training, dict[Evaluation, None]] = {}
         for evaluation in (evaluation for part in parts for evaluation in part):
             merged.setdefault(evaluation.training, {})[evaluation] = None
@@ -234,7 +236,16 @@ def _planned() -> Iterator[Evaluation]:
 
 def _doses() -> Iterator[Evaluation]:
     """The runs of the plan for doses in docs/methods.md."""
-    for seed, pair, dose in product(ALL_SEEDS, zip(DOSED, TWINS, strict=True), DOSES):
+    for seed, pair, dose in product(ALL_SEEDS, zip(DOSED, DOSED_CONTROLS, strict=True), DOSES):
         for system in pair:
             yield from (system.on("imdb", "imdb", v, seed=seed, dose=dose) for v in system.samples)
             yield system.on("imdb", "yelp-sample", seed=seed, dose=dose)
+
+
+def _twins() -> Iterator[Evaluation]:
+    """The runs of the plan for fair twins in docs/methods.md."""
+    for seed in ALL_SEEDS:
+        for domain in ("imdb", "rt", "twitter", "yelp-sample"):
+            yield TWIN.on("imdb", domain, seed=seed)
+        for twin, dose, domain in product(DOSED_TWINS, DOSES, ("imdb", "yelp-sample")):
+            yield twin.on("imdb", domain, seed=seed, dose=dose)

@@ -83,6 +83,7 @@ BERT_TINY = System(
 )
 RIT_TINY = BERT_TINY.variant("RIT-tiny", pretrained=False)
 CONTROL = RIT_TINY.variant("Control", mitigation="drop_stop_words")
+TWIN = RIT_TINY.variant("Twin", mitigation="hide_cue")
 BERT_BASE_CPU = System(
     "BERT-base (short recipe)",
     {**_CPU, "model": BASE, "epochs": 2, "learning_rate": 3e-5},
@@ -120,11 +121,15 @@ DOSED = tuple(
     System(f"{system.name} (dosed)", {**system.recipe, **_DOSED}, samples=DOSE_SAMPLES)
     for system in (RIT_TINY, BERT_TINY)
 )
-TWINS = tuple(
-    s.variant(s.name.replace("dosed", "twin"), mitigation="drop_stop_words") for s in DOSED
+DOSED_CONTROLS = tuple(
+    s.variant(s.name.replace("dosed", "control"), mitigation="drop_stop_words") for s in DOSED
+)
+DOSED_TWINS = tuple(
+    s.variant(s.name.replace("dosed", "twin"), mitigation="hide_cue") for s in DOSED
 )
 _NAMED = (
-    *(BERT_TINY, RIT_TINY, *CURES, MINILM, RIT_MINI, *DOSED, *TWINS),
+    *(BERT_TINY, RIT_TINY, TWIN, *CURES, MINILM, RIT_MINI),
+    *(*DOSED, *DOSED_CONTROLS, *DOSED_TWINS),
     *(BERT_BASE_CPU, BERT_BASE_EPOCH, BERT_BASE, RIT_BASE),
 )
 _ON_WHAT = {
@@ -167,6 +172,7 @@ def name_of(spec: Mapping[str, Any]) -> str:
             return system.name
     if spec.get("mitigation"):
         cured = {cure.recipe["mitigation"]: cure.name for cure in CURES}
+        cured["hide_cue"] = TWIN.name
         return cured[spec["mitigation"]]
     if spec["model"].startswith("file:"):
         return "your model" if spec.get("pretrained") else "your RIT"

@@ -12,6 +12,7 @@ _UNSPACED += "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 ELIDED = ("c'", "d'", "j'", "l'", "m'", "n'", "s'", "t'", "qu'", "jusqu'", "lorsqu'", "puisqu'")
 _ELISION = re.compile(rf"(?<![\w'])({'|'.join(ELIDED)})(?=[aeiouyhàâæéèêëîïôœùû])", re.I)
+_CONTRACTED = re.compile(r"^'*(.*?)(?:'(?:s|m|re|ve|ll|d))*'*$")
 
 
 @cache
@@ -72,6 +73,15 @@ def tokenise(text: str) -> list[str]:
     """
     text = lower(tidy(text))
     return _pattern(text).findall(text)
+
+
+def uncontracted(word: str) -> str:
+    """Give the word that an English contraction is built on, without any quotation marks.
+
+    >>> [uncontracted(word) for word in ("i'm", "they'd've", "'the", "o'clock", "can't")]
+    ['i', 'they', 'the', "o'clock", "can't"]
+    """
+    return _CONTRACTED.sub(r"\1", word) if "'" in word else word
 
 
 def join(words: Iterable[str]) -> str:
