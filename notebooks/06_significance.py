@@ -93,9 +93,9 @@ from scipy.stats import binom, norm
 
 import helpers
 from helpers import cli, runs, show, stats
-from helpers.data.files.results import read_results
 from helpers.data.published import published
 from helpers.parameters import one_of, settle
+from helpers.results.sources import read_results
 from helpers.study import BERT_TINY, COUNTING, RIT_TINY, study_of
 
 settle(globals())

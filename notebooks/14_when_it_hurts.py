@@ -82,7 +82,7 @@ from itertools import product
 
 from helpers.data.corpora import corpus_label
 from helpers.study.measurements import doses as measurements
-from helpers.study.systems import DOSED, DOSES, DOSED_CONTROLS
+from helpers.study.systems import DOSED, DOSED_CONTROLS, DOSES
 
 warnings.simplefilter("ignore", helpers.stats.SmallSampleWarning)  # we mark single runs
 if len(classes := store.corpus(corpus).classes) != 2:
@@ -441,7 +441,9 @@ marks = [tried.table.assign(kind="logistic regression")]
 for system, dose, seed in done:
     training = system.training("imdb", dose=dose, seed=seed)
     row = store.archive.measure(measurements.accused, training=training).table
-    marks.append(row.assign(kind="transformers", dose=dose, blind=system in DOSED_CONTROLS))
+    marks.append(
+        row.assign(kind="transformers", dose=dose, blind=system in DOSED_CONTROLS)
+    )
 marks, instruments = pd.concat(marks), list(row.columns)
 who = marks.blind.map({True: "Blind twins: ", False: "Models that see: "}) + marks.kind
 groups = marks.groupby([who, marks.dose.map("dose {}".format)])[instruments]

@@ -12,11 +12,11 @@ _HOMES = {
     "fit_cue": "bias.pushing",
     "load_corpus": "data.corpora",
     "load_stop_words": "text.stopwords",
-    "push": "verbs",
+    "push": "method",
     "retention_curve": "bias.retention",
     "tokenise": "text.words",
     "view": "text.views",
-    "word_effects": "verbs",
+    "word_effects": "method",
 }
 _ROOMS = ("runs", "show", "stats", "study")
 

@@ -14,7 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.data.files import limits, read_labelled, read_table
+from helpers.data import limits
+from helpers.data.files import read_labelled, read_table
 from helpers.errors import InputError
 from helpers.text.stopwords import load_stop_words
 

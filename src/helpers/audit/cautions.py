@@ -19,12 +19,12 @@ from helpers.audit.probes import WIDE_INTERVAL
 from helpers.audit.request import Request
 from helpers.audit.sample import Sample
 from helpers.bias.cues.features import logistic_scores
+from helpers.data.cells import fold, text_column
 from helpers.data.files import Labelled
-from helpers.data.files.cells import fold, text_column
 from helpers.data.files.columns import is_prose
-from helpers.data.files.report import listing
 from helpers.models.adapters import NONE
 from helpers.text.tokens import Numbers, Tokens
+from helpers.wording import listing
 
 FEW_STOP_WORDS = 0.1  # English prose has four or five times this share
 MOST_COLUMNS, MOST_ROWS = 100, 10_000  # that are looked at unasked

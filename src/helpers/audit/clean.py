@@ -21,12 +21,12 @@ from helpers.audit.request import Request
 from helpers.audit.result import Audit
 from helpers.audit.use import Models
 from helpers.data.files import Choices, Labelled
-from helpers.data.files.report import listing
 from helpers.data.files.writing import Changes, Original, with_changes
 from helpers.data.split import LEFT_OUT, Split, split
 from helpers.disk import check_output, exists, write_together
 from helpers.errors import InputError
 from helpers.report import as_text
+from helpers.wording import listing
 
 STEMS, LEFT_OUT_FILE = ("train", "test", "test_hard"), "left_out.csv"
 _COPIED = "it has a copy or a near-copy on the other side of the split"

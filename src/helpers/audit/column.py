@@ -9,7 +9,7 @@ from scipy import sparse
 
 from helpers.bias.cues import Cue
 from helpers.bias.cues.features import one_hot, trend
-from helpers.data.files.cells import fold, text_column, typed
+from helpers.data.cells import fold, text_column, typed
 from helpers.text.tokens import Tokens
 
 _DATE = r".{0,30}\d[-/. ,]\W?(\d|[^\W\d]{3,9}\W{1,2}\d).{0,40}|[^\W\d]{3,9}\W{1,2}\d{4}"

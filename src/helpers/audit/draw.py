@@ -10,8 +10,8 @@ import pandas as pd
 from helpers.audit.findings import Duplicates
 from helpers.audit.questions import Questions
 from helpers.audit.sample import EDGES, EXAMPLES, FOLDS, Sample, edges
+from helpers.data.cells import as_text
 from helpers.data.files import Choices, Labelled
-from helpers.data.files.cells import as_text
 from helpers.data.files.nested import edited
 from helpers.data.kin import Kin
 from helpers.data.split import LEFT_OUT, Split, split, too_few

@@ -10,14 +10,14 @@ from typing import Any, TypeAlias, TypeGuard
 import pandas as pd
 
 from helpers.data.catalogue import CATALOGUE, about, refuse_hidden_labels
+from helpers.data.cells import as_text
 from helpers.data.corpora import load_corpus
 from helpers.data.files import Choices, Labelled, read_choices, read_labelled
 from helpers.data.files.binary import class_names
-from helpers.data.files.cells import as_text
 from helpers.data.files.labelled import CLASS_NAMES, numbered
-from helpers.data.files.labels import Numbered
 from helpers.data.files.table import open_original
 from helpers.data.files.writing import Original, json_lines
+from helpers.data.labels import Numbered
 from helpers.data.sources import Folder, mirror_folder, read_split
 from helpers.data.tasks import as_questions
 from helpers.disk import consulted, exists, files_under

@@ -15,9 +15,10 @@ from helpers.data.files import Choices, Labelled, find_column
 from helpers.data.files.choices import joined, option_cells
 from helpers.data.files.labelled import read_contexts
 from helpers.data.files.nested import edited, read_texts
-from helpers.data.files.report import Report, listing
 from helpers.data.files.writing import Changes, with_changes
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 EMPTIED = "nothing was left of its text"
 _AROUND = 40  # characters on each side of a change, in an example

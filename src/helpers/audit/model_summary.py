@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from helpers.audit.findings import Findings, Pushed, Use
 from helpers.audit.wording import measure, points, subject, subjects
-from helpers.data.files.report import listing
 from helpers.report import Block, Paragraph
 from helpers.stats import format_pvalue
+from helpers.wording import listing
 
 _MOSTLY = 0.5
 

@@ -13,10 +13,10 @@ from helpers.audit.probes import margins
 from helpers.audit.sample import Sample, Standard
 from helpers.audit.suspects import Probed
 from helpers.bias.reliance import association
+from helpers.data.cells import fold, text_column
 from helpers.data.files import Choices, Labelled
-from helpers.data.files.cells import fold, text_column
 from helpers.data.files.choices import READINGS, read_answers
-from helpers.data.files.labels import label_cells
+from helpers.data.labels import label_cells
 from helpers.errors import InputError
 from helpers.models.adapters import NONE, are_probabilities, class_numbers
 from helpers.social.groups import performance_by_group

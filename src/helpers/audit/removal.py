@@ -10,10 +10,10 @@ from typing import Self
 
 from helpers.bias.cues import Phrases
 from helpers.bias.cues.phrases import own_marks
-from helpers.data.files.report import listing
 from helpers.errors import InputError
 from helpers.text.stopwords import is_negation, load_stop_words
 from helpers.text.words import UNSPACED, lower, tokenise, word_characters
+from helpers.wording import listing
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 _APOSTROPHE = "['\u2018\u2019\u02bc]"

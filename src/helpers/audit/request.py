@@ -8,8 +8,8 @@ from typing import Any
 from helpers.audit import inputs
 from helpers.audit.inputs import Source
 from helpers.audit.sample import Standard
+from helpers.data.cells import fold
 from helpers.data.files import Labelled
-from helpers.data.files.cells import fold
 from helpers.data.sources import Folder
 from helpers.errors import InputError
 from helpers.parameters import Fraction, Level, Seed, convert

@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.audit.findings import Findings, Step
 from helpers.audit.inputs import is_path
 from helpers.audit.wording import joined
-from helpers.data.files.cells import as_text
+from helpers.data.cells import as_text
 from helpers.disk import exists, short_names
 from helpers.report import Block, Command, Heading
 

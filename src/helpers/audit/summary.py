@@ -18,9 +18,9 @@ from helpers.audit.wording import (
     subjects,
     verdict,
 )
-from helpers.data.files.report import listing, row_listing
 from helpers.report import Block, Bullets, Paragraph, Quote, Table
 from helpers.stats import format_pvalue
+from helpers.wording import listing, row_listing
 
 LISTED_MARKERS = 10
 _STOP_WORDS = (

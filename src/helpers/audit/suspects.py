@@ -20,10 +20,10 @@ from helpers.audit.sample import Sample
 from helpers.audit.traces import Trace
 from helpers.bias.choices import OddOneOut, example_cues
 from helpers.bias.cues import Cue, Editable, Length, Phrases, Punctuation, Scores, standard_cues
-from helpers.data.files.report import listing
 from helpers.errors import InputError
 from helpers.text.tokens import Mask, Tokens
 from helpers.text.words import join
+from helpers.wording import listing
 
 
 @dataclass(frozen=True, eq=False)

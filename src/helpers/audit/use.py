@@ -21,11 +21,11 @@ from helpers.bias.pushing import fit_cue
 from helpers.data.files import Choices, Labelled
 from helpers.data.sources import Folder
 from helpers.errors import InputError
+from helpers.method import as_function, push
 from helpers.models.adapters import NONE, ClassNames, is_pretrained
 from helpers.models.choosing import load_chooser
 from helpers.parameters import Count, Device, convert
 from helpers.text.views import view
-from helpers.verbs import as_function, push
 
 _FEWEST_SCORED = 30
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from helpers.audit.findings import Findings, Interval, Marker, Probe, Sign
-from helpers.data.files.report import listing
+from helpers.wording import listing
 
 _VERDICTS = {
     "shortcut": "shortcut",

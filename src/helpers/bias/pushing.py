@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers import stats
 from helpers.bias.cues import Cue, Editable, Phrases, StopWords, get_cue
-from helpers.data.files.labels import Numbered, canonical, label_key, named, read_labels, spellings
-from helpers.data.files.report import Report, listing
+from helpers.data.labels import Numbered, canonical, label_key, named, read_labels, spellings
+from helpers.data.report import Report
 from helpers.errors import InputError
 from helpers.stats import checks
 from helpers.text.stopwords import StopList
+from helpers.wording import listing
 
 PLACEBOS = 39  # so that a push larger than them all has p = 1/40
 

@@ -56,7 +56,7 @@ def add_commands(commands: Any) -> None:
 def _compare(options: argparse.Namespace) -> None:
     from helpers.disk import write_atomically
     from helpers.report import Bullets, Heading, as_html, as_text
-    from helpers.stats.summary import blocks
+    from helpers.results.summary import blocks
 
     outputs = _outputs(options)
     found, notes = _compared(options)
@@ -85,8 +85,8 @@ def _compare(options: argparse.Namespace) -> None:
 
 def _outputs(options: argparse.Namespace) -> dict[str, str]:
     """Check where each form is to go, before any work is done."""
-    from helpers.data.files.results import result_files
     from helpers.disk import check_output
+    from helpers.results.sources import result_files
 
     named = {form: getattr(options, form) for form in ("json", "latex", "html")}
     outputs = {form: name for form, name in named.items() if name is not None}
@@ -99,7 +99,7 @@ def _outputs(options: argparse.Namespace) -> dict[str, str]:
 
 def _compared(options: argparse.Namespace) -> tuple[Any, list[str]]:
     """Read and compare. Return the result, and all that the user should know about it."""
-    from helpers.data.files.results import read_results
+    from helpers.results.sources import read_results
     from helpers.stats import SmallSampleWarning, compare
 
     if options.score and options.prediction:

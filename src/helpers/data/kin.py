@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from tqdm import tqdm
 
+from helpers.data.cells import fold, text_column
 from helpers.data.files import Choices, Labelled
-from helpers.data.files.cells import fold, text_column
 from helpers.text.copies import copy_groups
 from helpers.text.tokens import Mask, Numbers, Tokens
 from helpers.text.words import tidy

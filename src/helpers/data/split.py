@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.data.files import Choices, Labelled
-from helpers.data.files.report import listing
 from helpers.data.kin import Kin, find_kin
 from helpers.errors import InputError
 from helpers.text.tokens import Mask, Numbers
+from helpers.wording import listing
 
 MIN_CLASS_TEXTS = 5
 LEFT_OUT = ""  # the side of a row that would tie two others together

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from helpers.data.files.table import read_bytes
+from helpers.data.limits import read_bytes
 from helpers.data.sources import pinned_file
 from helpers.disk import decode
 from helpers.errors import InputError

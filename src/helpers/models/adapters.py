@@ -16,9 +16,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.data.files.labels import Numbered, label_key, match_classes, read_labels, spellings
-from helpers.data.files.report import Report, listing
+from helpers.data.labels import Numbered, label_key, match_classes, read_labels, spellings
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 Context = Mapping[str, Sequence[str]]  # such as each text's premise, under its column's name
 ClassNames = Mapping[Any, str | Sequence[str]]  # what a model calls each of the data's classes

@@ -11,11 +11,11 @@ import pandas as pd
 import transformers
 from numpy.typing import NDArray
 
-from helpers.data.files.report import listing
 from helpers.errors import InputError
 from helpers.models.likelihood import Ids, score_answers
 from helpers.models.prediction import in_batches
 from helpers.models.pretrained import Pretrained
+from helpers.wording import listing
 
 Fields = Mapping[str, Sequence[str]]  # a name in a prompt, and its value in each row
 

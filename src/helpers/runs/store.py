@@ -22,8 +22,8 @@ from helpers.bias.likelihood import LikelihoodRatio
 from helpers.bias.pushing import fit_cue
 from helpers.data.catalogue import CATALOGUE, about
 from helpers.data.corpora import Corpus, check_corpus, corpus_label, corpus_labels, load_corpus
-from helpers.data.files.labels import Numbered, match_classes
-from helpers.data.files.report import Report
+from helpers.data.labels import Numbered, match_classes
+from helpers.data.report import Report
 from helpers.data.rows import fingerprint
 from helpers.data.sources import Folder, mirror_folder
 from helpers.disk import PROJECT, SINCE_VARIABLE, user_folder

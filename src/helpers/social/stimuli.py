@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from helpers.data.files.table import read_bytes
+from helpers.data.limits import read_bytes
 from helpers.disk import decode
 from helpers.errors import InputError
 

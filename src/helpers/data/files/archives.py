@@ -8,10 +8,11 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from helpers.data.files import limits
+from helpers.data import limits
 from helpers.data.files.columns import SPLITS
-from helpers.data.files.report import Report, listing
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 ZIP = b"PK\x03\x04"
 

@@ -15,13 +15,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from helpers.data.files import limits
-from helpers.data.files.cells import as_saved, as_text
+from helpers.data import limits
+from helpers.data.cells import as_saved, as_text
 from helpers.data.files.columns import column_names, usual_role
 from helpers.data.files.grid import HEADER_WITHIN, Table, find_header, from_frame, pack, to_table
-from helpers.data.files.report import Report, listing
 from helpers.data.files.writing.binary import parquet, workbook
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 
 def read_parquet(data: bytes) -> Table:

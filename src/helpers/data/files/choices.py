@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from helpers.data.files.cells import fold, text_column
+from helpers.data.cells import fold, text_column
 from helpers.data.files.columns import find_column
 from helpers.data.files.labelled import (
     Labelled,
@@ -19,10 +19,11 @@ from helpers.data.files.labelled import (
     read_contexts,
     refuse_hidden,
 )
-from helpers.data.files.labels import label_cells, label_key
 from helpers.data.files.nested import read_options, read_texts
-from helpers.data.files.report import Report, listing, row_listing
+from helpers.data.labels import label_cells, label_key
+from helpers.data.report import Report
 from helpers.errors import InputError, unknown
+from helpers.wording import listing, row_listing
 
 READINGS = {
     "column": "the name of the option's column",

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from helpers.data.files import limits
-from helpers.data.files.cells import PLAIN_NUMBER, as_text, fold, text_column
-from helpers.data.files.report import Report, listing
+from helpers.data import limits
+from helpers.data.cells import PLAIN_NUMBER, as_text, fold, text_column
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 USUAL_NAMES = {
     "text": re.compile(

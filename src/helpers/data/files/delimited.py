@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from helpers.data.files import limits
-from helpers.data.files.cells import fold
+from helpers.data import limits
+from helpers.data.cells import fold
 from helpers.data.files.columns import is_prose, usual_role
 from helpers.data.files.grid import (
     BETWEEN,
@@ -21,11 +21,12 @@ from helpers.data.files.grid import (
     to_table,
 )
 from helpers.data.files.quoting import QUOTED, is_quoted
-from helpers.data.files.report import Report, row_listing
 from helpers.data.files.writing import Original
 from helpers.data.files.writing.lines import delimited
+from helpers.data.report import Report
 from helpers.disk import Decoded
 from helpers.errors import InputError
+from helpers.wording import row_listing
 
 SEPARATORS = "\t;|,"  # on a tie, the one that is rarer in prose wins
 NO_SEPARATOR = "\x1f"

@@ -12,12 +12,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from helpers.data.files import limits
-from helpers.data.files.cells import BATCH_ROWS, PLAIN_NUMBER, fold
+from helpers.data import limits
+from helpers.data.cells import BATCH_ROWS, PLAIN_NUMBER, fold
 from helpers.data.files.columns import column_names, is_prose, usual_role
-from helpers.data.files.report import Report, row_listing
 from helpers.data.files.writing import Original
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import row_listing
 
 # Each row's number, and its cells in one string: as lists, they would take 20 times the memory.
 Grid = dict[int, str]

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from helpers.data.files import limits
-from helpers.data.files.cells import fold, is_compound, text_column
+from helpers.data import limits
+from helpers.data.cells import fold, is_compound, text_column
 from helpers.data.files.columns import column_names, find_column, guess_column
 from helpers.data.files.grid import Table, from_frame
-from helpers.data.files.labels import (
+from helpers.data.files.nested import read_texts
+from helpers.data.files.table import naming, open_table, tidy
+from helpers.data.labels import (
     NUMBER,
     WITHHELD,
     Numbered,
@@ -23,10 +25,9 @@ from helpers.data.files.labels import (
     named,
     read_labels,
 )
-from helpers.data.files.nested import read_texts
-from helpers.data.files.report import Report, listing
-from helpers.data.files.table import naming, open_table, tidy
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing
 
 CLASS_NAMES = "class_names"  # in a DataFrame's attrs: by column, the name of each class's number
 

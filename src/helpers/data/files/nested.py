@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.data.files.cells import LISTS, as_text, is_compound, is_nested, text_column
-from helpers.data.files.report import Report, listing
+from helpers.data.cells import LISTS, as_text, described, is_compound, is_nested, text_column
+from helpers.data.report import Report
 from helpers.errors import InputError
 
 _SPEAKERS = {"role": "content", "from": "value"}  # a message's keys: who speaks, and what is said
@@ -83,14 +83,6 @@ def read_texts(column: pd.Series, report: Report, *, whole_chat: bool = False) -
         which = "all the messages" if whole_chat else "the last message"
         report.notes.append(f"Read {which} of each chat in {column.name!r}.")
     return text_column(pd.Series(texts, column.index, object, column.name))
-
-
-def described(value: Any) -> str:
-    """Say what kind of list or object a value is."""
-    if isinstance(value, dict):
-        return f"an object with the keys {listing(value, 3)}"
-    first = next(filter(is_nested, value), None)
-    return "a list" if first is None else f"a list that holds {described(first)}"
 
 
 def read_options(cell: Any) -> list[str] | None:

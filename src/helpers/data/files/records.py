@@ -8,8 +8,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from helpers.data.files import limits
-from helpers.data.files.cells import as_saved, as_text, fold
+from helpers.data import limits
+from helpers.data.cells import as_saved, as_text, fold
 from helpers.data.files.columns import SPLITS, column_names, keys_as_columns
 from helpers.data.files.grid import (
     BETWEEN,
@@ -21,10 +21,11 @@ from helpers.data.files.grid import (
     pack,
     to_table,
 )
-from helpers.data.files.report import Report, listing
 from helpers.data.files.writing import Changes, Original, exact_frame, json_lines, lines, replaced
+from helpers.data.report import Report
 from helpers.disk import Decoded
 from helpers.errors import InputError
+from helpers.wording import listing
 
 Records = Iterable[tuple[int, Any]]  # each with its number
 Keys = tuple[str, ...]  # the way to a value within nested objects

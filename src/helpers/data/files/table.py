@@ -1,29 +1,28 @@
 """Any supported file or folder as a table."""
 
 import gzip
-import io
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
-from helpers.data.files import limits
+from helpers.data import limits
+from helpers.data.cells import as_text, fold, is_compound, text_column, typed
 from helpers.data.files.archives import ZIP, unzip
 from helpers.data.files.binary import read_parquet, read_workbook
-from helpers.data.files.cells import as_text, fold, is_compound, text_column, typed
 from helpers.data.files.columns import SPLITS
 from helpers.data.files.delimited import read_delimited
 from helpers.data.files.grid import Table, from_rows, pack
 from helpers.data.files.records import FASTTEXT_LABEL, read_fasttext, read_json
-from helpers.data.files.report import Report, listing
 from helpers.data.files.writing import Original, exact_frame, json_lines
 from helpers.data.files.writing.lines import LINE_END
+from helpers.data.report import Report
 from helpers.disk import Decoded, consulted, decode, files_under
 from helpers.errors import InputError
+from helpers.wording import listing
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx", *JSON_SUFFIXES}
@@ -126,20 +125,6 @@ def _open(source: str | os.PathLike[str], encoding: str | None, report: Report) 
     return table
 
 
-def read_bytes(path: Path) -> bytes:
-    """Read a file, unpacking gzip, and stop at the size limit."""
-    limits.check_bytes(path.stat().st_size)
-    content = io.BytesIO()
-    with path.open("rb") as raw:
-        file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        try:
-            while content.write(file.read(1 << 20)):
-                limits.check_bytes(content.tell())
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError("The gzip file is truncated or damaged.") from error
-    return content.getvalue()
-
-
 def _plain(text: str) -> str:
     """Give lines one kind of end, and take out what is no part of any text."""
     text = LINE_END.sub("\n", text) if "\r" in text else text
@@ -156,7 +141,7 @@ def _unwrapped(source: Decoded) -> Decoded:
 
 def _read_file(path: Path, encoding: str | None, report: Report) -> Table:
     """Go by the content, since names such as data.xls and data.txt often mislead."""
-    name, data = path.name, read_bytes(path)
+    name, data = path.name, limits.read_bytes(path)
     if data.startswith(ZIP):
         name, data = unzip(data, report) or (name, data)
     suffixes = {suffix.lower() for suffix in Path(name).suffixes[-2:]}
@@ -203,7 +188,7 @@ def _read_folder(folder: Path, encoding: str | None, report: Report) -> Table:
 
     def row(file: Path) -> dict[str, str]:
         with naming(repr(file.as_posix())):
-            text = decode(read_bytes(folder / file), encoding, of_files.notes).text
+            text = decode(limits.read_bytes(folder / file), encoding, of_files.notes).text
         return {"text": text, "label": as_text(file.parts[0]), "file": as_text(file.as_posix())}
 
     def original() -> Original:

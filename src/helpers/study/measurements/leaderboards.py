@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from helpers.data.files.results import read_results
 from helpers.data.sources import pinned_file
+from helpers.results.sources import read_results
 from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
 

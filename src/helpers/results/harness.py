@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.data.files.cells import is_compound, text_column
+from helpers.data.cells import is_compound, text_column
 from helpers.data.files.columns import find_column
 from helpers.data.files.grid import Table
-from helpers.data.files.report import Report, listing
-from helpers.data.files.roles import Columns
-from helpers.data.files.scores import Part, constant, labels_in, names_in, numbers_in
+from helpers.data.report import Report
 from helpers.errors import InputError, unknown
+from helpers.results.roles import Columns
+from helpers.results.scores import Part, constant, labels_in, names_in, numbers_in
+from helpers.wording import listing
 
 _TIME = r"\d{4}-\d\d-\d\dT[\d.:-]+"
 LOG = re.compile(rf"samples_(?P<task>.+)_(?P<time>{_TIME})\.jsonl?(\.gz)?")

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.data.files import harness
-from helpers.data.files.report import Report
-from helpers.data.files.roles import RUN, Columns
-from helpers.data.files.scores import Part, constant, joined_up, read_scores, within
 from helpers.data.files.table import TABLE_SUFFIXES, naming, open_table
+from helpers.data.report import Report
 from helpers.disk import files_under
 from helpers.errors import InputError
+from helpers.results import harness
+from helpers.results.roles import RUN, Columns
+from helpers.results.scores import Part, constant, joined_up, read_scores, within
 
 Source = str | os.PathLike[str]
 _RUN_IN_PATH = re.compile(rf"[ _.-]*(?<![a-z]){RUN}[ _=-]?\d++(?![a-z])", re.I)

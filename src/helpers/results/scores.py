@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from helpers.data.files.cells import fold, text_column
+from helpers.data.cells import fold, text_column
 from helpers.data.files.grid import Table
-from helpers.data.files.labels import SIDES, canonical, label_key, match_classes, read_labels
-from helpers.data.files.report import Report, listing, row_listing
-from helpers.data.files.roles import (
+from helpers.data.labels import SIDES, canonical, label_key, match_classes, read_labels
+from helpers.data.report import Report
+from helpers.errors import InputError
+from helpers.results.roles import (
     NONE,
     TEXT,
     Columns,
@@ -25,7 +26,7 @@ from helpers.data.files.roles import (
     value_column,
     wide_columns,
 )
-from helpers.errors import InputError
+from helpers.wording import listing, row_listing
 
 Part = dict[str, Any]  # by role, an array with a value for each row. All but scores are Categorical
 

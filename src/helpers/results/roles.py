@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from helpers.data.files.cells import fold, text_column, typed
+from helpers.data.cells import fold, text_column, typed
 from helpers.data.files.columns import find_column
-from helpers.data.files.labels import SIDES, label_key
-from helpers.data.files.report import listing
+from helpers.data.labels import SIDES, label_key
 from helpers.errors import InputError
+from helpers.wording import listing
 
 Roles = dict[str, list[str]]  # the columns that each role has, and the "other" ones
 

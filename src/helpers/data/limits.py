@@ -1,5 +1,10 @@
 """How much is read, and the refusals past that."""
 
+import gzip
+import io
+import zlib
+from pathlib import Path
+
 from helpers.errors import InputError
 
 MAX_BYTES = 1_000_000_000
@@ -37,3 +42,17 @@ def check_shape(rows: int, columns: int = 0) -> None:
         raise InputError(f"The data is over the limit of {MAX_COLUMNS:,} columns.")
     if rows * columns > MAX_CELLS:
         raise InputError(f"The data is over the limit of {MAX_CELLS:,} cells. Use fewer columns.")
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a file, unpacking gzip, and stop at the size limit."""
+    check_bytes(path.stat().st_size)
+    content = io.BytesIO()
+    with path.open("rb") as raw:
+        file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        try:
+            while content.write(file.read(1 << 20)):
+                check_bytes(content.tell())
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError("The gzip file is truncated or damaged.") from error
+    return content.getvalue()

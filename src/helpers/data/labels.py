@@ -8,11 +8,18 @@ from typing import Self
 
 import pandas as pd
 
-from helpers.data.files import limits
-from helpers.data.files.cells import NO_NUMBER, SPREADSHEET_ERRORS, fold, is_nested, text_column
-from helpers.data.files.nested import described
-from helpers.data.files.report import Report, listing, row_listing
+from helpers.data import limits
+from helpers.data.cells import (
+    NO_NUMBER,
+    SPREADSHEET_ERRORS,
+    described,
+    fold,
+    is_nested,
+    text_column,
+)
+from helpers.data.report import Report
 from helpers.errors import InputError
+from helpers.wording import listing, row_listing
 
 NUMBER = re.compile(r"[-+]?[0-9]{1,20}(\.[0-9]{0,20}|,00?)?(e[-+]?[0-9]{1,2})?")
 # Words that say which side of a two-class task they are on, whatever the task.

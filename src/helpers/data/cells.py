@@ -8,8 +8,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from helpers.data.files import limits
+from helpers.data import limits
 from helpers.errors import InputError
+from helpers.wording import listing
 
 BATCH_ROWS = 10_000
 LISTS = (list, tuple, np.ndarray)
@@ -143,3 +144,11 @@ def _numbers(cells: list[str]) -> list[float] | None:
         if all(map(re.compile(pattern).fullmatch, cells))
     }
     return list(readings.pop()) if len(readings) == 1 else None
+
+
+def described(value: Any) -> str:
+    """Say what kind of list or object a value is."""
+    if isinstance(value, dict):
+        return f"an object with the keys {listing(value, 3)}"
+    first = next(filter(is_nested, value), None)
+    return "a list" if first is None else f"a list that holds {described(first)}"

@@ -1,0 +1,1 @@
+"""Files of systems' results, and the report that `stopword-bias compare` writes of them."""
