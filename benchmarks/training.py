@@ -4,6 +4,8 @@ Each starts an epoch of the whole training split, so that its batches are those 
 timed for a few steps after the first, and credited with real (non-padding) tokens. All
 of it runs on one thread, by processor time, which other programs disturb less than the clock.
 The last line compares PyTorch's two float32 kernels for a linear layer on this processor.
+
+With --gpu, it times the paper's recipe on CUDA instead, by the clock and from random weights.
 """
 
 import sys
@@ -27,7 +29,10 @@ from helpers.study.systems import BASE, TINY
 
 MAX_LENGTH = 512
 BATCH = {TINY: 32, BASE: 8}
-STEPS = {TINY: 10, BASE: 24}
+ON_GPU = "--gpu" in sys.argv
+DEVICE = "cuda" if ON_GPU else "cpu"
+STEPS = {BASE: 300} if ON_GPU else {TINY: 10, BASE: 24}
+clock = time.perf_counter if ON_GPU else time.process_time
 
 
 class Enough(Exception):
@@ -38,7 +43,8 @@ def tokens_per_second(name: str, train: Callable[[Path], Any]) -> float:
     steps, step = [], hf.Trainer.training_step
 
     def timed(self: Any, model: Any, inputs: Any, *rest: Any, **options: Any) -> Any:
-        steps.append((time.process_time(), int(inputs["attention_mask"].sum())))
+        tokens = int(inputs["attention_mask"].sum())  # on a GPU, this waits for the last step
+        steps.append((clock(), tokens))
         if len(steps) == STEPS[name] + 2:
             raise Enough
         return step(self, model, inputs, *rest, **options)
@@ -56,7 +62,7 @@ def tokens_per_second(name: str, train: Callable[[Path], Any]) -> float:
 def ours(name: str, rows: pd.DataFrame, attention_dropout: float) -> float:
     recipe = training.Recipe(
         model=name,
-        pretrained=True,
+        pretrained=not ON_GPU,
         seed=1,
         epochs=1,
         learning_rate=5e-5,
@@ -68,7 +74,8 @@ def ours(name: str, rows: pd.DataFrame, attention_dropout: float) -> float:
         curve_points=1,
     )
     return tokens_per_second(
-        name, lambda folder: training.train(recipe, rows, rows[:4], folder, classes=2, device="cpu")
+        name,
+        lambda folder: training.train(recipe, rows, rows[:4], folder, classes=2, device=DEVICE),
     )
 
 
@@ -84,11 +91,14 @@ def default_trainer(name: str, rows: pd.DataFrame) -> float:
             str(folder),
             per_device_train_batch_size=BATCH[name],
             num_train_epochs=1,
-            use_cpu=True,
+            use_cpu=not ON_GPU,
+            bf16=ON_GPU,
             disable_tqdm=True,
         )
+        kind = hf.AutoModelForSequenceClassification
+        config = hf.AutoConfig.from_pretrained(name)
         trainer = hf.Trainer(
-            hf.AutoModelForSequenceClassification.from_pretrained(name),
+            kind.from_config(config) if ON_GPU else kind.from_pretrained(name),
             arguments,
             data_collator=hf.DataCollatorWithPadding(tokenizer),
             train_dataset=examples,
@@ -110,6 +120,14 @@ def flops(linear: Callable[..., Any], rows: int, inputs: int, outputs: int) -> f
 
 def onednn_linear(states: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     return torch.ops.mkldnn._linear_pointwise(states, weights, None, "none", [], "")
+
+
+def on_gpu() -> int:
+    reviews = corpus_or_stand_in("imdb", "starter").train[:4000]
+    speed, theirs = ours(BASE, reviews, 0.1), default_trainer(BASE, reviews)
+    measured = f"{speed:,.0f} tokens/s against {theirs:,.0f}, {speed / theirs:.2f}x"
+    name = f"BERT-base on imdb, on {torch.cuda.get_device_name()}"
+    return 0 if report(name, measured, "1x", speed >= theirs) else 1
 
 
 def main() -> int:
@@ -144,4 +162,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(on_gpu() if ON_GPU else main())

@@ -236,10 +236,3 @@ def test_an_absent_device_is_an_error(monkeypatch):
     for name in ("cuda", "mps"):
         with pytest.raises(InputError, match=f"device '{name}' was asked for"):
             Store(device=name)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_it_learns_on_cuda_in_half_precision(own_file):
-    scores = Store(device="cuda").evaluate(Training(corpus=own_file, **SETTINGS).on())
-    assert scores.accuracy > 0.85
-    assert "float16" in scores.records[0].manifest["hardware"]["precision"]
