@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
+from helpers import wording
 from helpers.stats import Result, format_pvalue
 from helpers.text.words import split_at_words
 
@@ -67,17 +68,13 @@ def written(value: Any, spec: str = "") -> str:
     return text
 
 
-def _number(value: float, digits: int, signed: bool) -> str:
-    return f"{value:{'+' * signed}z,.{digits}f}".replace("-", "−")
-
-
 def percent(value: float, *, signed: bool = False) -> str:
     """Write a proportion in percentage points.
 
     >>> percent(0.6426), percent(-0.012, signed=True)
     ('64.3', '−1.2')
     """
-    return _number(100 * value, 1, signed)
+    return wording.points(value, signed=signed, typeset=True)
 
 
 def interval(
@@ -88,11 +85,7 @@ def interval(
     >>> interval(0.6426, (0.637, 0.649))
     '64.3 (63.7 to 64.9)'
     """
-    middle, low, high = (
-        percent(one, signed=signed) if points else _number(one, 3, signed)
-        for one in (value, *bounds)
-    )
-    return f"{middle} ({low} to {high})"
+    return wording.estimate(value, bounds, in_points=points, signed=signed, typeset=True)
 
 
 class _Formatter(string.Formatter):
@@ -153,9 +146,7 @@ def listed(items: Iterable[Any], *, quoted: bool = False) -> str:
     ('sst, rt and imdb', 'none')
     """
     words = [f"“{item}”" if quoted else str(item) for item in items]
-    if len(words) < 2:
-        return words[0] if words else "none"
-    return f"{', '.join(words[:-1])} and {words[-1]}"
+    return wording.joined(words, most=None) if words else "none"
 
 
 def passage(text: str, *, title: str = "", mark: Collection[str] = ()) -> None:
