@@ -5,9 +5,9 @@ import json
 import sys
 import warnings
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
+from helpers.cli.outputs import STDOUT, check_outputs, print_safely, write_output
 from helpers.errors import InputError
 
 _ROLES = ("system", "example", "run", "test_set", "group", "score", "gold", "prediction")
@@ -54,11 +54,12 @@ def add_commands(commands: Any) -> None:
 
 
 def _compare(options: argparse.Namespace) -> None:
-    from helpers.disk import write_atomically
     from helpers.report import Bullets, Heading, as_html, as_text
+    from helpers.results.sources import result_files
     from helpers.results.summary import blocks
 
-    outputs = _outputs(options)
+    outputs = {"--json": options.json, "--latex": options.latex, "--html": options.html}
+    check_outputs(outputs, result_files(options.sources), may_print=outputs)
     found, notes = _compared(options)
     report = [*blocks(found), Heading("Notes"), Bullets(notes)]
 
@@ -68,33 +69,17 @@ def _compare(options: argparse.Namespace) -> None:
         return as_html(_TITLE, [*blocks(found, score_intervals), *report[-2:]])
 
     forms = {
-        "json": lambda: json.dumps(found.to_dict(), indent=1) + "\n",
-        "latex": found.to_latex,
-        "html": page,
+        "--json": lambda: json.dumps(found.to_dict(), indent=1) + "\n",
+        "--latex": found.to_latex,
+        "--html": page,
     }
-    texts = {name: forms[form]() for form, name in outputs.items()}
-    shown, encoding = texts.pop("-", None), sys.stdout.encoding or "utf-8"
+    texts = {name: forms[flag]() for flag, name in outputs.items() if name is not None}
+    shown = texts.pop(STDOUT, None)
     for name, text in texts.items():
-        write_atomically(Path(name).expanduser(), text.encode(errors="replace"))
-    print((shown or as_text(report)).rstrip().encode(encoding, "backslashreplace").decode(encoding))
+        write_output(name, text)
+    print_safely((shown or as_text(report)).rstrip())
     if shown:
         print(as_text(report[-1:]), file=sys.stderr)
-    for name in texts:
-        print(f"Wrote {name}", file=sys.stderr)
-
-
-def _outputs(options: argparse.Namespace) -> dict[str, str]:
-    """Check where each form is to go, before any work is done."""
-    from helpers.disk import check_output
-    from helpers.results.sources import result_files
-
-    named = {form: getattr(options, form) for form in ("json", "latex", "html")}
-    outputs = {form: name for form, name in named.items() if name is not None}
-    if len({Path(name).expanduser().resolve() for name in outputs.values()}) < len(outputs):
-        raise InputError("Two of --json, --latex and --html name the same file. Choose another.")
-    for name in set(outputs.values()) - {"-"}:
-        check_output(Path(name).expanduser(), result_files(options.sources))
-    return outputs
 
 
 def _compared(options: argparse.Namespace) -> tuple[Any, list[str]]:
