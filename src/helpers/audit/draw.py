@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.audit.findings import Duplicates
 from helpers.audit.questions import Questions
 from helpers.audit.sample import EDGES, EXAMPLES, FOLDS, Sample, edges
-from helpers.data.cells import as_text
+from helpers.data.cells import cell_text
 from helpers.data.files import Choices, Labelled
 from helpers.data.files.nested import edited
 from helpers.data.kin import Kin
@@ -37,7 +37,7 @@ def _edges(cells: Sequence[Any], options: Sequence[str], is_list: bool) -> list[
     saved: dict[str, str] = {}
 
     def note(text: str) -> str:
-        saved[as_text(text)] = edges(text)
+        saved[cell_text(text)] = edges(text)
         return text
 
     for cell in cells:

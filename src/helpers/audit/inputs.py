@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeGuard
 import pandas as pd
 
 from helpers.data.catalogue import CATALOGUE, about, refuse_hidden_labels
-from helpers.data.cells import as_text
+from helpers.data.cells import cell_text
 from helpers.data.corpora import load_corpus
 from helpers.data.files import Choices, Labelled, read_choices, read_labelled
 from helpers.data.files.binary import class_names
@@ -142,7 +142,7 @@ def source_name(source: Source | None) -> str | None:
     if source is None or isinstance(source, pd.DataFrame):
         return None
     is_hub_id = isinstance(source, str) and not exists(source) and _HUB_ID.fullmatch(source)
-    return as_text(source if is_hub_id else Path(source).absolute().name)
+    return cell_text(source if is_hub_id else Path(source).absolute().name)
 
 
 def read_word_list(source: StopList, encoding: str | None) -> list[str]:

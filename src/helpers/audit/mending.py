@@ -12,7 +12,7 @@ from helpers.audit import inputs
 from helpers.audit.removal import Removal, is_new_formula
 from helpers.audit.sample import progress
 from helpers.data.files import Choices, Labelled, find_column
-from helpers.data.files.choices import joined, option_cells
+from helpers.data.files.choices import join_options, option_cells
 from helpers.data.files.labelled import read_contexts
 from helpers.data.files.nested import edited, read_texts
 from helpers.data.files.writing import Changes, with_changes
@@ -116,7 +116,7 @@ def reread(data: Labelled, changes: Changes) -> tuple[Labelled, Changes]:
             }
             source = with_changes(source, changes)
         # A wrong option that was only the phrase can go, so long as there is still a choice.
-        texts, kept = joined(options), (right != "") & ((options != "").sum(axis=1) > 1)
+        texts, kept = join_options(options), (right != "") & ((options != "").sum(axis=1) > 1)
         data = replace(data, options=options[kept])
     else:
         texts = read_texts(source[data.text_column], report)

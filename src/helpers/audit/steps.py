@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.audit.findings import Findings, Step
 from helpers.audit.inputs import is_path
 from helpers.audit.wording import joined
-from helpers.data.cells import as_text
+from helpers.data.cells import cell_text
 from helpers.disk import exists, short_names
 from helpers.report import Block, Command, Heading
 
@@ -46,7 +46,7 @@ class Commands:
             return f"{name}.csv"
         if self.portable and name in self.options and exists(value) and Path(value).is_absolute():
             value = short_names(map(str, filter(exists, self.options.values())))[str(value)]
-        return as_text(str(value))
+        return cell_text(str(value))
 
     @property
     def where(self) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers import stats
 from helpers.bias.cues import Cue, Editable, Phrases, StopWords, get_cue
-from helpers.data.labels import Numbered, canonical, label_key, named, read_labels, spellings
+from helpers.data.labels import Numbered, canonical, classes_by_key, label_key, named, read_labels
 from helpers.data.report import Report
 from helpers.errors import InputError
 from helpers.stats import checks
@@ -69,7 +69,7 @@ def fit_cue(
             f"A push needs two classes, but the labels are {listing(known, 5)}. Of more, name the "
             "one to push towards, with towards=."
         )
-    up = known[-1] if towards is None else spellings(known).get(label_key(str(towards)))
+    up = known[-1] if towards is None else classes_by_key(known).get(label_key(str(towards)))
     if up is None:
         raise InputError(f"There is no class {towards!r} to push towards: {listing(known, 5)}.")
     fitted.classes, fitted.towards = known, up

@@ -63,10 +63,10 @@ def is_compound(value: Any) -> bool:
     return isinstance(value, dict)
 
 
-def as_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """Spell any cell as tidy text; a missing one is empty.
 
-    >>> [as_text(value) for value in (" NA ", None, float("nan"), 2.0, True, ["only"])]
+    >>> [cell_text(value) for value in (" NA ", None, float("nan"), 2.0, True, ["only"])]
     ['NA', '', '', '2', 'true', 'only']
     """
     if isinstance(value, str):
@@ -79,9 +79,9 @@ def as_text(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if isinstance(value, bytes):
-        return as_text(value.decode(errors="replace"))
+        return cell_text(value.decode(errors="replace"))
     if isinstance(value, LISTS):
-        items = [as_text(item) for item in value]
+        items = [cell_text(item) for item in value]
         return json.dumps(items, ensure_ascii=False) if len(items) > 1 else "".join(items)
     if pd.isna(value):
         return ""
@@ -89,8 +89,8 @@ def as_text(value: Any) -> str:
 
 
 def as_saved(value: Any) -> str:
-    """Spell a cell as `as_text` does, but leave a text untidied, as a CSV file's is at first."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else as_text(value)
+    """Spell a cell as `cell_text` does, but leave a text untidied, as a CSV file's is at first."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value)
 
 
 def text_column(column: pd.Series) -> pd.Series:
@@ -98,7 +98,7 @@ def text_column(column: pd.Series) -> pd.Series:
     if len(column) > BATCH_ROWS:  # Python's strings take more room than Arrow's
         starts = range(0, len(column), BATCH_ROWS)
         return pd.concat(text_column(column.iloc[at : at + BATCH_ROWS]) for at in starts)
-    cells = [as_text(value) for value in column.tolist()]
+    cells = [cell_text(value) for value in column.tolist()]
     if max(map(len, cells), default=0) > limits.MAX_CELL_LENGTH:
         row, most = column.index[cells.index(max(cells, key=len))], limits.MAX_CELL_LENGTH
         raise InputError(f"Row {row} has a cell over the limit of {most:,} characters.")

@@ -48,7 +48,7 @@ class Numbered(tuple[str, ...]):
         return classes
 
 
-def spellings(classes: tuple[str, ...]) -> dict[str, str]:
+def classes_by_key(classes: tuple[str, ...]) -> dict[str, str]:
     """Map each class's key to the class, and its number too if it has one."""
     names = classes.names if isinstance(classes, Numbered) else ()
     numbers = {str(number): name for number, name in enumerate(names) if name in classes}
@@ -200,7 +200,7 @@ def check_classes(labels: pd.Series, *, least: int) -> None:
 
 def match_classes(labels: pd.Series, classes: tuple[str, ...], report: Report) -> pd.Series:
     """Spell `labels` as `classes` does. Empty ones become missing; others must match."""
-    known = spellings(classes)
+    known = classes_by_key(classes)
     keys = {label: label_key(label) for label in labels.unique().tolist() if label}
     # A transformers pipeline calls its classes LABEL_0, LABEL_1 and so on.
     keys = {

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.data.labels import Numbered, label_key, match_classes, read_labels, spellings
+from helpers.data.labels import Numbered, classes_by_key, label_key, match_classes, read_labels
 from helpers.data.report import Report
 from helpers.errors import InputError
 from helpers.wording import listing
@@ -124,7 +124,7 @@ def _columns(context: Context | None) -> dict[str, list[str]]:
 
 
 def _class_names(given: ClassNames, classes: tuple[str, ...]) -> dict[str, list[str]]:
-    known, names = spellings(classes), dict[str, list[str]]()
+    known, names = classes_by_key(classes), dict[str, list[str]]()
     for name, words in given.items():
         if (key := label_key(str(name))) not in known:
             raise InputError(f"There is no class {name!r} to name: they are {listing(classes)}.")

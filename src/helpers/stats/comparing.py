@@ -16,7 +16,7 @@ from helpers.stats.designs import Tested, between, level
 from helpers.stats.metrics import Function
 from helpers.stats.multiple import adjust_pvalues
 from helpers.stats.result import Result
-from helpers.stats.tidy import Runs, from_wide, on_test_set, read_runs
+from helpers.stats.score_table import Runs, from_wide, on_test_set, read_runs
 
 Sets = Mapping[Hashable, Mapping[Hashable, Runs]]
 

@@ -15,8 +15,8 @@ from helpers.stats.metrics import evaluate
 from helpers.stats.power import roughly_detectable
 from helpers.stats.resampling import MAX_RESAMPLES, MIN_PER_CLASS, permutation_test, sampled_share
 from helpers.stats.result import Result
+from helpers.stats.score_table import Runs
 from helpers.stats.signs import mcnemar_of_counts
-from helpers.stats.tidy import Runs
 
 POWER = 0.8
 _RIGHT_OR_WRONG = "each system has one set of answers, which are right or wrong"

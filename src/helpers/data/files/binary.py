@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from helpers.data import limits
-from helpers.data.cells import as_saved, as_text
+from helpers.data.cells import as_saved, cell_text
 from helpers.data.files.columns import column_names, usual_role
 from helpers.data.files.grid import HEADER_WITHIN, Table, find_header, from_frame, pack, to_table
 from helpers.data.files.writing.binary import parquet, workbook
@@ -87,7 +87,7 @@ def class_names(schema: pa.Schema) -> dict[str, list[str]]:
     with suppress(KeyError, TypeError, ValueError, AttributeError):
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
         return {
-            column: list(map(as_text, feature["names"]))
+            column: list(map(cell_text, feature["names"]))
             for column, feature in features.items()
             if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
         }

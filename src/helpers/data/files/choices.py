@@ -109,7 +109,7 @@ def read_choices(
         if like is None and len(places) < FEWEST_QUESTIONS:
             raise InputError(f"An audit needs {FEWEST_QUESTIONS} questions with answers, or more.")
         frame, cells = frame.loc[places.index], cells.loc[places.index]
-        rows = pd.DataFrame({"text": joined(cells), "label": cells.columns[places]})
+        rows = pd.DataFrame({"text": join_options(cells), "label": cells.columns[places]})
         if taken := kept.keys() & {"text", "label"}:
             raise InputError(
                 f"The column {taken.pop()!r} cannot be used beside options. Rename it."
@@ -132,7 +132,7 @@ def read_choices(
         )
 
 
-def joined(options: pd.DataFrame) -> pd.Series:
+def join_options(options: pd.DataFrame) -> pd.Series:
     """Write each row's options as one text."""
     texts = (" | ".join(filter(None, row)) for row in options.to_numpy())
     return pd.Series(texts, options.index, "str")

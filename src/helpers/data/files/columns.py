@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from helpers.data import limits
-from helpers.data.cells import PLAIN_NUMBER, as_text, fold, text_column
+from helpers.data.cells import PLAIN_NUMBER, cell_text, fold, text_column
 from helpers.data.report import Report
 from helpers.errors import InputError
 from helpers.wording import listing
@@ -72,7 +72,7 @@ def column_names(header: Iterable[object]) -> list[str]:
     """
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
-        name = stem = " ".join(as_text(cell).split()) or f"column {position}"
+        name = stem = " ".join(cell_text(cell).split()) or f"column {position}"
         copy = 1
         while name in names:
             copy += 1

@@ -12,7 +12,7 @@ from helpers.data.cells import fold, is_compound, text_column
 from helpers.data.files.columns import column_names, find_column, guess_column
 from helpers.data.files.grid import Table, from_frame
 from helpers.data.files.nested import read_texts
-from helpers.data.files.table import naming, open_table, tidy
+from helpers.data.files.table import naming, open_table, typed_column
 from helpers.data.labels import (
     NUMBER,
     WITHHELD,
@@ -175,7 +175,7 @@ def keep_column(column: pd.Series, report: Report, *, typed: bool = False) -> pd
     """Read a column that is neither text nor label. `typed` says that it has its type already."""
     if column.dtype == object and any(map(is_compound, column)):
         report.notes.append(f"Each list or object in {column.name!r} counts as one value.")
-    return column if typed else tidy(column)
+    return column if typed else typed_column(column)
 
 
 def read_contexts(frame: pd.DataFrame, columns: dict[str, str], report: Report) -> pd.DataFrame:

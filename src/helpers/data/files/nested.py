@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.data.cells import LISTS, as_text, described, is_compound, is_nested, text_column
+from helpers.data.cells import LISTS, cell_text, described, is_compound, is_nested, text_column
 from helpers.data.report import Report
 from helpers.errors import InputError
 
@@ -56,7 +56,7 @@ def _chat(value: Any) -> list[str] | None:
 def _one_text(value: Any, *, whole_chat: bool = False) -> str | None:
     """Give the text of a plain value, of a list of one, or of a chat. Nothing else has one."""
     if not is_compound(value):
-        return as_text(value)
+        return cell_text(value)
     if turns := _chat(value):
         return "\n".join(turns) if whole_chat else turns[-1]
     return None
@@ -92,18 +92,18 @@ def read_options(cell: Any) -> list[str] | None:
         scored = any(isinstance(v, int | float) and len(str(k)) > 1 for k, v in value.items())
         value = value.get("text", value if scored else list(value.values()))
     if not is_nested(value):
-        return None if as_text(value).startswith(("[", "(", "{")) else [as_text(value)]
+        return None if cell_text(value).startswith(("[", "(", "{")) else [cell_text(value)]
     if isinstance(value, dict):
         return None
     items = (one.get("text", one) if isinstance(one, dict) else one for one in _in_place(value))
     texts = list(map(_one_text, items))
-    return None if None in texts else list(map(as_text, texts))
+    return None if None in texts else list(map(cell_text, texts))
 
 
 def _in_place(options: Iterable[Any]) -> list[Any]:
     """Put options that carry their own letters or numbers where an answer will look for them."""
     options = list(options)
-    named = {as_text(one.get("label")).upper(): one for one in options if isinstance(one, dict)}
+    named = {cell_text(one.get("label")).upper(): one for one in options if isinstance(one, dict)}
     if not options or len(named) < len(options):
         return options
     if named.keys() <= set(ascii_uppercase):

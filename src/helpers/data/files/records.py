@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from helpers.data import limits
-from helpers.data.cells import as_saved, as_text, fold
+from helpers.data.cells import as_saved, cell_text, fold
 from helpers.data.files.columns import SPLITS, column_names, keys_as_columns
 from helpers.data.files.grid import (
     BETWEEN,
@@ -37,7 +37,7 @@ FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+)(?: , | |$)", re.M)
 def read_fasttext(text: str, source: Decoded) -> Table:
     """Read lines such as ``__label__pos A fine film``."""
     parted = ((n, FASTTEXT_LABEL.split(line)) for n, line in enumerate(text.split("\n"), 1) if line)
-    grid = pack((n, ["".join(parts[::2]), as_text(parts[1::2])]) for n, parts in parted)
+    grid = pack((n, ["".join(parts[::2]), cell_text(parts[1::2])]) for n, parts in parted)
 
     def original() -> Original:
         labels = {number: row.partition(BETWEEN)[2] for number, row in grid.items()}
@@ -159,7 +159,7 @@ def _annotated(records: Records, report: Report) -> Records:
     for number, record in records:
         answers = defaultdict(set)
         for column, labels in () if "label" in record else _answers(record):
-            answers[column].add(as_text(labels))
+            answers[column].add(cell_text(labels))
         if any(len(given) > 1 for given in answers.values()):
             report.drop("annotators disagree", [number])
         else:

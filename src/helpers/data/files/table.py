@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.data import limits
-from helpers.data.cells import as_text, fold, is_compound, text_column, typed
+from helpers.data.cells import cell_text, fold, is_compound, text_column, typed
 from helpers.data.files.archives import ZIP, unzip
 from helpers.data.files.binary import read_parquet, read_workbook
 from helpers.data.files.columns import SPLITS
@@ -71,10 +71,10 @@ def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
     with naming(path):
         table = open_table(path, encoding, Report())
         frame = table.take(list(table.sample)).rename_axis("row")
-        return pd.DataFrame({name: tidy(frame[name]) for name in frame})
+        return pd.DataFrame({name: typed_column(frame[name]) for name in frame})
 
 
-def tidy(column: pd.Series) -> pd.Series:
+def typed_column(column: pd.Series) -> pd.Series:
     """Give a file's column its type, unless the format has done so."""
     if column.dtype.kind != "O" or (column.dtype == object and any(map(is_compound, column))):
         return column
@@ -189,7 +189,7 @@ def _read_folder(folder: Path, encoding: str | None, report: Report) -> Table:
     def row(file: Path) -> dict[str, str]:
         with naming(repr(file.as_posix())):
             text = decode(limits.read_bytes(folder / file), encoding, of_files.notes).text
-        return {"text": text, "label": as_text(file.parts[0]), "file": as_text(file.as_posix())}
+        return {"text": text, "label": cell_text(file.parts[0]), "file": cell_text(file.as_posix())}
 
     def original() -> Original:
         return json_lines.from_frame(exact_frame(dict(enumerate(map(row, files), 1)), names))
