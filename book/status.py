@@ -206,7 +206,7 @@ for number, name, source in [("3", "table_3", "imdb"), ("B.1", "table_b1", "yelp
 
 def complete(spec):
     seeds = [0] if spec.training.model == "lr" else [1, 2, 3]
-    return store.recorded_seeds([spec], seeds) == seeds
+    return store.shelf.recorded_seeds([spec], seeds) == seeds
 
 
 missing = pd.DataFrame(

@@ -5,7 +5,9 @@ import pytest
 from helpers import InputError, study
 from helpers.bias import mitigation
 from helpers.runs import Store, Training
-from helpers.runs.corrections import METHODS
+from helpers.runs.computing import Computer
+from helpers.runs.corrections import Subtraction
+from helpers.runs.fitting import Machine
 
 
 @pytest.fixture
@@ -52,7 +54,8 @@ def test_the_slope_ignores_what_being_right_contributes():
 def test_subtraction_needs_only_records_and_fits_on_unreserved_validation_rows():
     store = Store()  # no corpus and no weights are at hand
     spec = study.RIT_TINY.training("imdb", mitigation="subtraction").on(split="validation")
-    fitted, _ = METHODS["subtraction"].fit(store, study.RIT_TINY.training("imdb"))
+    computer = Computer(store.shelf, store.corpora, Machine())
+    fitted, _ = Subtraction().fit(computer, study.RIT_TINY.training("imdb"))
     assert fitted == pytest.approx(store.train(spec.training).table.iloc[0].to_dict())
     fixed, feature = map(store.evaluate, [spec, spec.replace(training=Training(corpus="imdb"))])
     free = ~fixed.gold.reserved

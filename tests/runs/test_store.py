@@ -127,7 +127,7 @@ def test_epochs_are_never_chosen_on_test_rows(small_mirror):
     from helpers.runs.inputs import Inputs
 
     store = Store(data_dir=small_mirror)
-    inputs = Inputs(store)
+    inputs = Inputs(store.corpora)
     rows, tuning = inputs.training_and_tuning_rows(Training(corpus="boolq", model="small"))
     assert (len(rows), len(tuning)) == (108, 12)
     assert sorted([*rows.text, *tuning.text]) == sorted(store.corpus("boolq").train.text)

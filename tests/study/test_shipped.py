@@ -7,8 +7,8 @@ import pytest
 from helpers import study
 from helpers.bias import reliance
 from helpers.runs import Evaluation, Scores, Store, Training, measures, records
+from helpers.runs.keeping import SHIPPED
 from helpers.runs.specs import portable
-from helpers.runs.store import SHIPPED
 from helpers.study.measurements import corpora
 from helpers.study.systems import DOSED
 

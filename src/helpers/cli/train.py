@@ -41,8 +41,8 @@ def _train(given: argparse.Namespace) -> None:
     if dry_run or not left:
         return
 
-    if store.mirror:
-        options["data_dir"] = str(store.mirror)
+    if store.corpora.mirror:
+        options["data_dir"] = str(store.corpora.mirror)
     outcomes = (
         grid.run_on_cluster(left, options, scheduler) if scheduler else grid.run_here(left, options)
     )

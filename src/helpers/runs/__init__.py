@@ -3,7 +3,7 @@
 from helpers.runs.scores import Scores, same_rows
 from helpers.runs.specs import Evaluation, Training
 from helpers.runs.store import Store
-from helpers.runs.tidy import by_example, by_seed, by_side, ensembles, placebos
+from helpers.runs.tables import by_example, by_seed, by_side, ensembles, placebos
 
 __all__ = [
     "Evaluation",

@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import Timeout
 
-from helpers.disk import write_atomically
+from helpers.disk import user_folder, write_atomically
 from helpers.errors import InputError
 from helpers.runs.records import Record
 from helpers.runs.specs import LR, Evaluation, Training
@@ -43,17 +43,20 @@ def describe(training: Training) -> str:
     else:
         parts += ["pretrained" if training.pretrained else "random", f"seed {training.seed}"]
         parts.append(f"rate {training.learning_rate:g}, batch {training.batch_size}")
-    parts += ["balanced"] * training.balanced + [training.mitigation or ""]
-    parts += [f"{training.train_size:,} rows"] if training.train_size else []
-    parts += [f"dose {training.dose:g}"] if training.dose is not None else []
-    return ", ".join(filter(None, parts))
+    if training.balanced:
+        parts.append("balanced")
+    if training.mitigation:
+        parts.append(training.mitigation)
+    if training.train_size:
+        parts.append(f"{training.train_size:,} rows")
+    if training.dose is not None:
+        parts.append(f"dose {training.dose:g}")
+    return ", ".join(parts)
 
 
 def grid_store(options: dict[str, Any]) -> Store:
     """Open the store for a grid. `recompute` sets the shipped results aside, but still resumes."""
-    store = Store(**options)
-    store.since = 0.0
-    return store
+    return Store(**options, resume=True)
 
 
 def is_done(store: Store, run: Run) -> bool:
@@ -88,7 +91,7 @@ def run_here(runs: Sequence[Run], options: dict[str, Any]) -> Iterator[Outcome]:
     for timeout in (0, -1):
         for run in waiting.copy():
             try:
-                with store.lock(f"run-{run.training.key}").acquire(timeout=timeout):
+                with store.shelf.lock(f"run-{run.training.key}").acquire(timeout=timeout):
                     outcome, _ = _attempt(store, run)
             except Timeout:
                 continue
@@ -114,7 +117,7 @@ def run_on_cluster(runs: Sequence[Run], options: dict[str, Any], address: str) -
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
-    folder = Store().folder
+    folder = user_folder()
     with client:
         futures = {
             client.submit(_on_worker, run, options, pure=False, priority=-order): run

@@ -6,33 +6,46 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from helpers.bias.cues import get_cue
+from helpers.bias.cues import StopWords, get_cue
 from helpers.bias.doses import dosed, with_agreement
 from helpers.data.catalogue import about
-from helpers.data.corpora import Corpus
 from helpers.data.rows import balance, cut, fingerprint, in_hash_order, sample
 from helpers.disk import content_hash
+from helpers.runs.corpora import Corpora
 from helpers.runs.scores import Scores
 from helpers.runs.specs import WHOLE, Evaluation, Training, portable
 
 
-class Lookup(Protocol):
-    """What a measurement or a correction asks of a store."""
+class Models(Protocol):
+    """What a measurement may ask about recorded models."""
 
-    mirror: Path | None
-
-    def corpus(self, name: str) -> Corpus: ...
     def evaluate(self, spec: Evaluation) -> Scores: ...
     def texts(self, spec: Evaluation) -> list[str]: ...
-    def cue(self, spec: Training) -> Any: ...
+    def stop_words(self, spec: Training) -> StopWords: ...
 
 
 class Inputs:
-    """Hands out splits and files, and notes the size and fingerprint of each for the manifest."""
+    """Hands out splits and files, and notes the size and fingerprint of each for the manifest.
 
-    def __init__(self, store: Lookup, check: Callable[[str, str], None] = lambda *_: None) -> None:
-        self.store, self.corpus, self.mirror, self._check = store, store.corpus, store.mirror, check
+    `check` is given each split's name and fingerprint, and may refuse it.
+    """
+
+    def __init__(
+        self,
+        corpora: Corpora,
+        *,
+        check: Callable[[str, str], None] = lambda *_: None,
+        models: Models | None = None,
+    ) -> None:
+        self.corpus, self.mirror = corpora.get, corpora.mirror
         self.seen: dict[str, dict[str, Any]] = {}
+        self._check, self._models = check, models
+
+    @property
+    def models(self) -> Models:
+        """The recorded models."""
+        assert self._models is not None, "a measurement is always given them"
+        return self._models
 
     def split(self, corpus: str, split: str) -> pd.DataFrame:
         """Return a whole split."""
@@ -55,7 +68,7 @@ class Inputs:
 
     def training_rows(self, spec: Training) -> pd.DataFrame:
         """Return the rows that the likelihood ratio, which tunes nothing, is fitted on."""
-        return _trim(self.split(spec.corpus, "train"), spec.balanced, spec.train_size)
+        return trimmed(self.split(spec.corpus, "train"), spec.balanced, spec.train_size)
 
     def training_and_tuning_rows(self, spec: Training) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the rows that a transformer is fitted on, and those that choose its epoch."""
@@ -66,17 +79,25 @@ class Inputs:
             tuning = self.split(spec.corpus, "validation")
         if "reserved" in tuning:
             tuning = tuning[~tuning["reserved"]]
-        if spec.dose is not None:
-            rows, tuning = with_agreement(get_cue(spec.cue, spec.stop_words), rows, tuning)
-            return (
-                dosed(rows, spec.dose, spec.train_size, spec.seed),
-                dosed(tuning, spec.dose, spec.tuning_size, spec.seed),
-            )
+        return chosen_rows(spec, rows, tuning)
+
+
+def chosen_rows(
+    spec: Training, rows: pd.DataFrame, tuning: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Cut training and tuning rows down to a spec's sizes, and to its balance or its dose."""
+    if spec.dose is not None:
+        rows, tuning = with_agreement(get_cue(spec.cue, spec.stop_words), rows, tuning)
         return (
-            _trim(rows, spec.balanced, spec.train_size),
-            _trim(tuning, spec.balanced, spec.tuning_size),
+            dosed(rows, spec.dose, spec.train_size, spec.seed),
+            dosed(tuning, spec.dose, spec.tuning_size, spec.seed),
         )
+    return (
+        trimmed(rows, spec.balanced, spec.train_size),
+        trimmed(tuning, spec.balanced, spec.tuning_size),
+    )
 
 
-def _trim(rows: pd.DataFrame, balanced: bool, size: int | None) -> pd.DataFrame:
+def trimmed(rows: pd.DataFrame, balanced: bool, size: int | None) -> pd.DataFrame:
+    """Balance some rows, if asked, and keep a sample of them."""
     return sample(balance(rows) if balanced else rows, size)

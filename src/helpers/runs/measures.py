@@ -16,11 +16,17 @@ class Measure:
 
     function: Callable[..., pd.DataFrame]
     version: int
+    slow: bool
 
 
-def measurement(*, version: int) -> Callable[[Callable[..., pd.DataFrame]], Measure]:
-    """Declare a measurement. Its name is in its keys. Raise `version` when results change."""
-    return lambda function: Measure(function, version)
+def measurement(
+    *, version: int, slow: bool = False
+) -> Callable[[Callable[..., pd.DataFrame]], Measure]:
+    """Declare a measurement. Its name is in its keys. Raise `version` when results change.
+
+    A `slow` one runs networks, so that `recompute` leaves it alone unless `train_study` is set.
+    """
+    return lambda function: Measure(function, version, slow)
 
 
 @measurement(version=1)

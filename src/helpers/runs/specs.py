@@ -224,9 +224,7 @@ class Training(Spec):
                 )
         if self.cue != Training.cue:
             fixed = not isinstance(get_cue(str(self.cue)), Editable)
-            if self.mitigation in CORRECTIONS or (
-                fixed and MITIGATIONS[self.mitigation].needs_edits
-            ):
+            if self.is_correction or (fixed and MITIGATIONS[self.mitigation].needs_edits):
                 raise InputError(f"{self.mitigation} cannot work against the cue {self.cue!r}.")
         for name in ("epochs", "batch_size", "patience", "tuning_size", "curve_points"):
             self._number(name, int, 1)
@@ -248,6 +246,11 @@ class Training(Spec):
         """Leave the cue out where it changes nothing that is learnt."""
         fields, learnt = super().canonical(), self.mitigation or self.dose is not None
         return {name: value for name, value in fields.items() if name != "cue" or learnt}
+
+    @property
+    def is_correction(self) -> bool:
+        """Whether the mitigation corrects the scores of the unmitigated model."""
+        return self.mitigation in CORRECTIONS
 
     def on(self, corpus: str | None = None, **options: Any) -> "Evaluation":
         """Name an evaluation of this model. By default: its own corpus's test split and view."""

@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.data.catalogue import about
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores
-from helpers.runs.tidy import Pushed
+from helpers.runs.tables import Pushed
 from helpers.show.prose import listed
 from helpers.study.systems import COUNTING, is_scaled_down, name_of
 

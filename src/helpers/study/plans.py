@@ -17,7 +17,7 @@ from helpers.runs.specs import (
     Evaluation,
     Training,
 )
-from helpers.runs.tidy import ALL_SEEDS, SEEDS
+from helpers.runs.tables import ALL_SEEDS, SEEDS
 from helpers.study.systems import (
     BERT_BASE,
     BERT_BASE_CPU,
@@ -210,10 +210,13 @@ def _planned() -> Iterator[Evaluation]:
         mitigated = "mitigation" in system.recipe
         for domain in (source, *domains):
             views = ["standard", *PUSH_VIEWS]
-            views += ["ssw"] * (domain in PAPERS_DOMAINS[source] and system != ZERO_PUSH)
-            views += GRAMMATICAL_VIEWS * (domain != source)
+            if domain in PAPERS_DOMAINS[source] and system != ZERO_PUSH:
+                views.append("ssw")
+            if domain != source:
+                views += GRAMMATICAL_VIEWS
             confirms = domain == CONFIRMATORY[source] and not system.costly
-            views += [PLACEBO] * ((domain == "twitter" or confirms) and not mitigated)
+            if (domain == "twitter" or confirms) and not mitigated:
+                views.append(PLACEBO)
             yield from (system.on(source, domain, view, seed=seed) for view in views)
 
     abroad = ("rt", "twitter", "yelp-sample")

@@ -81,7 +81,7 @@ class Survey:
             subject = SUBJECTS.get(given, Subject(given, bfloat16=False))
             size = self.size * subject.times * share * (0.4 if about(corpus).long else 1)
             planned = given in SUBJECTS and corpus == CORPORA[0] and self.prompts[0] == PROMPTS[0]
-            record = self.store.archive.measure(
+            record = self.store.measure(
                 downloaded_scores,
                 model=subject.model,
                 prompts=list(self.prompts),

@@ -18,7 +18,7 @@ from helpers.runs.specs import (
     Training,
     portable,
 )
-from helpers.runs.tidy import SEEDS
+from helpers.runs.tables import SEEDS
 from helpers.text.stopwords import is_negation, load_stop_words
 
 TINY = "google/bert_uncased_L-2_H-128_A-2"

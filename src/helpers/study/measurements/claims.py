@@ -54,9 +54,9 @@ def blind_answers(inputs: Inputs, *, evaluation: Evaluation) -> pd.DataFrame:
 @measurement(version=1)
 def placebo_effects(inputs: Inputs, *, evaluation: Evaluation) -> pd.DataFrame:
     """Read each stop word's effect from the scores of a placebo view."""
-    store, originals = inputs.store, len(inputs.rows(evaluation))
-    cue, logits = store.cue(evaluation.training), store.evaluate(evaluation).scores
-    return regress_on_words(cue, store.texts(evaluation), logits, originals).reset_index()
+    models, originals = inputs.models, len(inputs.rows(evaluation))
+    cue, logits = models.stop_words(evaluation.training), models.evaluate(evaluation).scores
+    return regress_on_words(cue, models.texts(evaluation), logits, originals).reset_index()
 
 
 @measurement(version=2)

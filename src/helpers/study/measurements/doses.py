@@ -42,13 +42,13 @@ def agreement(inputs: Inputs, *, corpus: str) -> pd.DataFrame:
     return test[["score", "agrees"]].astype({"score": "float32"})
 
 
-@measurement(version=1)
+@measurement(version=1, slow=True)
 def accused(inputs: Inputs, *, training: Training) -> pd.DataFrame:
     """Try each instrument on one dosed transformer."""
-    store, cue = inputs.store, inputs.store.cue(training)
+    models, cue = inputs.models, inputs.models.stop_words(training)
     specs = {view: training.on(view=view, size=size) for view, size in DOSE_SAMPLES.items()}
-    found = {view: store.evaluate(spec) for view, spec in specs.items()}
-    plain, copies = found["standard"], store.texts(specs[PLACEBO])
+    found = {view: models.evaluate(spec) for view, spec in specs.items()}
+    plain, copies = found["standard"], models.texts(specs[PLACEBO])
     verdicts = accusations(
         cue.score(inputs.rows(specs["standard"])["text"].tolist()),
         plain.predictions,

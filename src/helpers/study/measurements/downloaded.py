@@ -19,7 +19,7 @@ from helpers.text.views import view
 PLANNED_PLACEBOS = 19  # as the design in docs/models.md has it
 
 
-@measurement(version=1)
+@measurement(version=1, slow=True)
 def downloaded_scores(
     inputs: Inputs,
     *,
