@@ -440,7 +440,7 @@ tried = store.measure(measurements.linear_accused, corpus="imdb")
 marks = [tried.table.assign(kind="logistic regression")]
 for system, dose, seed in done:
     training = system.training("imdb", dose=dose, seed=seed)
-    row = store.archive.measure(measurements.accused, training=training).table
+    row = store.measure(measurements.accused, training=training).table
     marks.append(
         row.assign(kind="transformers", dose=dose, blind=system in DOSED_CONTROLS)
     )

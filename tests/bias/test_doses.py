@@ -42,6 +42,6 @@ def test_a_rare_phrase_agrees_where_it_points_and_test_labels_are_not_fitted(mar
 
 def test_a_training_doses_its_tuning_rows_too_and_is_keyed_by_its_cue():
     spec = Training(corpus="starter-rt", model="small", dose=0.9, train_size=200, tuning_size=40)
-    rows, tuning = Inputs(Store()).training_and_tuning_rows(spec)
+    rows, tuning = Inputs(Store().corpora).training_and_tuning_rows(spec)
     assert [(len(part), part.agrees.mean()) for part in (rows, tuning)] == [(200, 0.9), (40, 0.9)]
     assert len({s.key for s in (spec, spec.replace(dose=0.8), spec.replace(cue="length"))}) == 3

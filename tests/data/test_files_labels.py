@@ -5,7 +5,7 @@ import pytest
 
 from helpers.data.files import find_column, read_labelled
 from helpers.errors import InputError
-from helpers.models.adapters import class_numbers
+from helpers.models.functions import class_numbers
 
 PROSE = [f"This is what person {n} said" for n in range(8)]
 TWO = ["a", "b"] * 4

@@ -22,7 +22,7 @@ from helpers.bias.cues.features import logistic_scores
 from helpers.data.cells import fold, text_column
 from helpers.data.files import Labelled
 from helpers.data.files.columns import is_prose
-from helpers.models.adapters import NONE
+from helpers.models.functions import NONE
 from helpers.text.tokens import Numbers, Tokens
 from helpers.wording import listing
 

@@ -18,7 +18,8 @@ from helpers.data.files import Choices, Labelled
 from helpers.data.files.choices import READINGS, read_answers
 from helpers.data.labels import label_cells
 from helpers.errors import InputError
-from helpers.models.adapters import NONE, are_probabilities, class_numbers
+from helpers.models import class_order
+from helpers.models.functions import NONE, are_probabilities, class_numbers
 from helpers.social.groups import performance_by_group
 from helpers.text.tokens import Mask, Numbers
 
@@ -43,22 +44,40 @@ def read_columns(
             numbers = places.reindex(values.index, fill_value=NONE)
             notes.append(f"Read each answer in {name!r} as {READINGS[how]}.")
         else:
-            numbers = pd.Series(class_numbers(values, data.classes), values.index)
+            order = _order_of_classes(values, data)
+            numbers = pd.Series(class_numbers(values, order), values.index)
+            numbers = numbers.replace({n: data.classes.index(one) for n, one in enumerate(order)})
         models[name] = np.full(len(scored), NONE)
         models[name][scored] = numbers.loc[sample.rows.index[scored]]
         if (models[name] == NONE).all():
             raise InputError(f"The predictions column {name!r} is empty.")
         if are_probabilities(values, data.classes):
-            if values.min() >= 0.5:
-                raise InputError(
-                    f"No number in {name!r} is below 0.5, so they may be a model's confidence in "
-                    "whichever class it chose, and not the probability of "
-                    f"{data.classes[1]!r}. Give its predicted labels instead."
-                )
-            notes.append(f"Read {name!r} as the probability of {data.classes[1]!r}, cut at 0.5.")
+            of = _order_of_classes(values, data)[1]
+            notes.append(f"Read {name!r} as the probability of {of!r}, cut at 0.5.")
         if missing := int((numbers == NONE).sum()):
             notes.append(f"Rows with no prediction in {name!r}, left out for it: {missing:,}.")
     return models, notes
+
+
+def _order_of_classes(values: pd.Series, data: Labelled) -> tuple[str, ...]:
+    """Order the classes so that a column of probabilities is that of the second."""
+    if not are_probabilities(values, data.classes):
+        return data.classes
+    if values.min() >= 0.5:
+        raise InputError(
+            f"No number in {values.name!r} is below 0.5, so they may be a model's confidence in "
+            "whichever class it chose, and not the probability of "
+            f"{data.classes[1]!r}. Give its predicted labels instead."
+        )
+    if not class_order.is_ambiguous(data.classes):
+        return data.classes
+    given = values.dropna()
+    return class_order.checked_order(
+        np.column_stack([1 - given, given]),
+        data.rows["label"][given.index].tolist(),
+        data.classes,
+        advice=f"Give the predicted labels in {values.name!r}, and not probabilities.",
+    )
 
 
 def describe(sample: Sample, models: Mapping[str, Predicted], hard: Mask) -> dict[str, Model]:

@@ -16,14 +16,16 @@ from helpers.audit.questions import Questions
 from helpers.audit.sample import Sample, Standard
 from helpers.audit.suspects import Probed, free_name
 from helpers.bias.choices import Layout
+from helpers.bias.cue_fitting import fit_cue
 from helpers.bias.cues import Editable, Scores, StopWords
-from helpers.bias.pushing import fit_cue
+from helpers.data.examples import Examples
 from helpers.data.files import Choices, Labelled
 from helpers.data.sources import Folder
 from helpers.errors import InputError
 from helpers.method import as_function, push
-from helpers.models.adapters import NONE, ClassNames, is_pretrained
+from helpers.models.adapters import ClassNames, is_pretrained
 from helpers.models.choosing import load_chooser
+from helpers.models.functions import NONE
 from helpers.parameters import Count, Device, convert
 from helpers.text.views import view
 
@@ -74,7 +76,9 @@ class Models:
         load = partial(as_function, data_dir=self.data_dir)
         if isinstance(data, Choices):
             return load_chooser(source, load=load, **how)
-        return load(source, data.classes, text_name=data.text_column, **how)
+        context = {name: column.tolist() for name, column in data.contexts.items()}
+        examples = Examples(data.rows["text"].tolist(), data.rows["label"].tolist(), context)
+        return load(source, data.classes, text_name=data.text_column, examples=examples, **how)
 
     def predict(
         self, sample: Sample, data: Labelled, live: Any, answers: str | None, seed: int

@@ -1,13 +1,11 @@
 """Set the strength of a shortcut by choosing among real texts, and editing none."""
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from helpers.bias.cues import Cue, StopWords
+from helpers.bias.cues import Cue
+from helpers.bias.cues.base import cut_point
 from helpers.data.rows import sample
 from helpers.errors import InputError
-from helpers.text.tokens import Tokens
 
 
 def with_agreement(cue: Cue, train: pd.DataFrame, *others: pd.DataFrame) -> list[pd.DataFrame]:
@@ -18,6 +16,7 @@ def with_agreement(cue: Cue, train: pd.DataFrame, *others: pd.DataFrame) -> list
 
     Examples
     --------
+    >>> from helpers.bias.cues import StopWords
     >>> rows = pd.DataFrame({"text": ["was", "was", "is", "is", "is", "was"]})
     >>> (rows,) = with_agreement(StopWords(), rows.assign(label=[0, 0, 0, 1, 1, 1]))
     >>> rows.agrees.tolist()
@@ -26,20 +25,9 @@ def with_agreement(cue: Cue, train: pd.DataFrame, *others: pd.DataFrame) -> list
     if set(train["label"]) != {0, 1}:
         raise InputError(f"A dose needs two classes, but there are {train['label'].nunique()}.")
     rows = pd.concat([train, *others], keys=range(1 + len(others)))
-    rows["score"] = _scores(cue, rows, fitted=len(train))
-    known = rows.loc[0, "score"]
-    threshold = known[known.rank() <= (len(known) + 1) / 2].max()  # tied scores stay together
-    rows["agrees"] = (rows["score"] > threshold) == rows["label"]
+    rows["score"] = cue.leaning(rows["text"].tolist(), train["label"].to_numpy() == 1)
+    rows["agrees"] = (rows["score"] > cut_point(rows.loc[0, "score"], below=0.5)) == rows["label"]
     return [part.droplevel(0) for _, part in rows.groupby(level=0)]
-
-
-def _scores(cue: Cue, rows: pd.DataFrame, fitted: int) -> ArrayLike:
-    texts, labels = rows["text"].tolist(), rows["label"].to_numpy()
-    if isinstance(cue, StopWords):
-        return StopWords(cue.words).fit(texts[:fitted], labels[:fitted]).score(texts)
-    features = cue.features(texts, Tokens.of(texts))
-    negative, positive = cue.weigh(features, labels, np.arange(len(rows)) < fitted, 2).T
-    return positive - negative
 
 
 def largest_size(rows: pd.DataFrame, doses: list[float]) -> int:

@@ -1,7 +1,6 @@
 """The push: edit a cue up and down in the same texts, and see how far a model's output moves."""
 
-import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -10,99 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from helpers import stats
-from helpers.bias.cues import Cue, Editable, Phrases, StopWords, get_cue
-from helpers.data.labels import Numbered, canonical, classes_by_key, label_key, named, read_labels
-from helpers.data.report import Report
+from helpers.bias.cues import Editable, StopWords
 from helpers.errors import InputError
-from helpers.stats import checks
-from helpers.text.stopwords import StopList
-from helpers.wording import listing
 
 PLACEBOS = 39  # so that a push larger than them all has p = 1/40
-
-
-@checks.by_position
-def fit_cue(
-    cue: str | Iterable[str] | Cue,
-    texts: Iterable[str],
-    labels: Iterable[Any],
-    *,
-    stop_words: StopList = "english",
-    classes: Sequence[str] | None = None,
-    towards: Any = None,
-) -> Editable:
-    """Learn from labelled texts which way a cue points, so that it can be pushed.
-
-    Parameters
-    ----------
-    cue : str, list of str or Cue
-        ``"stopwords"``, ``"punctuation"``, ``"first_word"``, ``"last_word"``, a phrase as in
-        ``"phrase:via app"``, or some words and phrases, in a list or with commas between them.
-    texts : array-like of str
-        The training texts.
-    labels : array-like
-        The class of each.
-    stop_words : str, path or iterable of str
-        See `load_stop_words`.
-    classes : sequence of str, optional
-        The names of the labels 0, 1, ..., such as a corpus's `classes`, for a model that uses them.
-    towards : optional
-        The class that is *up*. Of two, it is by default the second, which is the positive one.
-
-    Returns
-    -------
-    Cue
-        Its ``edit(texts, up=True)`` shows what a push does.
-
-    Examples
-    --------
-    >>> cue = fit_cue("phrase:via app", ["Fine, via app", "Dull"], ["pos", "neg"])
-    >>> cue.towards, cue.edit(["Too long"], up=True)
-    ('pos', ['Too long via app'])
-    """
-    fitted, texts = _editable(cue, stop_words), as_texts(texts)
-    spelled, known = _classes(labels, classes)
-    if len(texts) != len(spelled):
-        raise InputError(f"There are {len(texts):,} texts, but {len(spelled):,} labels.")
-    if towards is None and len(known) != 2:
-        raise InputError(
-            f"A push needs two classes, but the labels are {listing(known, 5)}. Of more, name the "
-            "one to push towards, with towards=."
-        )
-    up = known[-1] if towards is None else classes_by_key(known).get(label_key(str(towards)))
-    if up is None:
-        raise InputError(f"There is no class {towards!r} to push towards: {listing(known, 5)}.")
-    fitted.classes, fitted.towards = known, up
-    return fitted.fit(texts, (spelled == up).to_numpy(bool))
-
-
-def _editable(cue: str | Iterable[str] | Cue, stop_words: StopList) -> Editable:
-    if isinstance(cue, str):
-        found = get_cue(cue, stop_words)
-    else:
-        found = copy.copy(cue) if isinstance(cue, Cue) else Phrases(cue)
-    if not isinstance(found, Editable):
-        raise InputError(f"The cue {cue!r} cannot be pushed: no edit changes it and nothing else.")
-    return found
-
-
-def _classes(
-    labels: Iterable[Any], names: Sequence[str] | None
-) -> tuple[pd.Series, tuple[str, ...]]:
-    given = read_labels(pd.Series(list(labels), name="labels", dtype=object))
-    if (given == "").any():
-        raise InputError(f"The label at position {(given == '').argmax()} is missing.")
-    if names and (spelled := named(given, names)) is not None:
-        return spelled, Numbered.of(names, spelled)
-    return canonical(given, Report())
-
-
-def as_texts(texts: Iterable[str]) -> list[str]:
-    """List some texts, and refuse anything else."""
-    listed = [] if isinstance(texts, str | pd.DataFrame) else list(texts)
-    if not listed or not all(isinstance(text, str) for text in listed):
-        raise InputError("Pass a list or a column of texts, with none missing.")
-    return listed
 
 
 class Edit(NamedTuple):
@@ -149,7 +59,9 @@ class Push(stats.Result):
     def between(cls, up: ArrayLike, down: ArrayLike, *, clusters: ArrayLike | None = None) -> Self:
         """Test a model's probabilities on texts edited up against those on the same edited down."""
         tested = vars(stats.paired_t_test(up, down, clusters=clusters))
-        tested.update(test="Push", measure="shift in probability")
+        only_labels = np.isin(up, [0, 1]).all() and np.isin(down, [0, 1]).all()
+        measure = "net share of labels flipped" if only_labels else "shift in probability"
+        tested.update(test="Push", measure=measure)
         return cls(**tested, shifts=shifts(up, down))
 
 

@@ -3,7 +3,6 @@
 Only `load_model` imports torch, and only for a model that needs it.
 """
 
-import inspect
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -14,18 +13,14 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from helpers.data.labels import Numbered, classes_by_key, label_key, match_classes, read_labels
-from helpers.data.report import Report
+from helpers.data.examples import Examples
+from helpers.data.labels import Numbered, classes_by_key, label_key
 from helpers.errors import InputError
+from helpers.models.functions import Context, FunctionModel, class_numbers, context_columns
 from helpers.wording import listing
 
-Context = Mapping[str, Sequence[str]]  # such as each text's premise, under its column's name
 ClassNames = Mapping[Any, str | Sequence[str]]  # what a model calls each of the data's classes
-
-NONE = -1  # the number of a missing prediction
-_WANTED = "predict must return a label, or a probability of each class, for each text"
 
 
 class Model(Protocol):
@@ -41,6 +36,7 @@ def load_model(
     prompt: str | None = None,
     class_names: ClassNames | None = None,
     text_name: str = "text",
+    examples: Examples | None = None,
     notes: list[str] | None = None,
     **options: Any,
 ) -> Model:
@@ -55,6 +51,8 @@ def load_model(
     class_names : mapping, optional
         For any class, a classifier's name for it, or the word for a language model to say.
         The chances of several are added, and a name that no class claims is left out.
+    examples : Examples, optional
+        Labelled texts, on which to check the order of a function's classes if it names none.
     notes : list, optional
         Gets a sentence on how the model is read.
     **options
@@ -65,7 +63,7 @@ def load_model(
     if not is_pretrained(source):
         if prompt is not None or class_names:
             raise InputError("A prompt or class names need a hub id, a folder or a pipeline.")
-        return _from_function(source, known)
+        return FunctionModel(source, known, examples)
     from helpers.models.pretrained import Classifier
     from helpers.models.prompting import LanguageModel
 
@@ -80,7 +78,7 @@ def load_model(
         raise InputError("Give at least two classes a name, and no name to two classes.")
     if notes is not None:
         read = [f"{listing(group) or 'nothing'} as {name!r}" for name, group in names.items()]
-        listed = "; ".join(read[:5]) + "; and so on" * (len(read) > 5)
+        listed = "; ".join(read if len(read) <= 5 else [*read[:5], "and so on"])
         how, limit = "class" if prompt is None else "answer", loaded.max_tokens
         notes.append(f"Read the model's {how} {listed}. It reads at most {limit} tokens of a row.")
     return Scorer(loaded, names, prompt, text_name)
@@ -102,9 +100,9 @@ class Scorer:
 
     def __call__(self, texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:
         if self.prompt is None:
-            own = self.loaded(list(texts), _columns(context))
+            own = self.loaded(list(texts), context_columns(context))
         else:
-            fields = {"text": list(texts), self.text_name: list(texts), **_columns(context)}
+            fields = {"text": list(texts), self.text_name: list(texts), **context_columns(context)}
             logs = self.loaded.choose(self.prompt, fields, list(chain(*self.names.values())))
             own = np.exp(logs.sub(logs.max(axis=1), axis=0))
             if self.answer_share is None:
@@ -117,10 +115,6 @@ def is_pretrained(source: Any) -> bool:
     """Say whether a source is a hub id, a folder, a pipeline, or a network already loaded."""
     is_pipeline = all(hasattr(source, part) for part in ("model", "tokenizer", "task"))
     return is_pipeline or hasattr(source, "network") or isinstance(source, str | os.PathLike)
-
-
-def _columns(context: Context | None) -> dict[str, list[str]]:
-    return {} if context is None else {name: list(context[name]) for name in context}
 
 
 def _class_names(given: ClassNames, classes: tuple[str, ...]) -> dict[str, list[str]]:
@@ -155,89 +149,3 @@ def _match_names(
         "class_names={YOURS: ITS}. A class may have several names, or none (YOURS=), and the "
         "model's other classes are left out."
     )
-
-
-def _from_function(predict: Any, known: tuple[str, ...]) -> Model:
-    """Make a model of a function, a scikit-learn estimator, or one of the estimator's methods.
-
-    Classes are matched by name: that of a label, of a DataFrame's column, or in the estimator's
-    `classes_`. Only columns that have no names are taken to be in the order of `classes`.
-    Any context goes to a function that has a parameter named `context`.
-
-    Examples
-    --------
-    >>> model = load_model(lambda texts: ["SPAM"] * len(texts), ["ham", "spam"])
-    >>> model(["Win now"]).to_dict("records")
-    [{'ham': 0.0, 'spam': 1.0}]
-    """
-    call = getattr(predict, "predict_proba", None) or getattr(predict, "predict", predict)
-    if not callable(call):
-        raise InputError("predict must be a function, or a fitted scikit-learn estimator.")
-    names = getattr(getattr(call, "__self__", predict), "classes_", None)
-
-    def model(texts: Sequence[str], context: Context | None = None) -> pd.DataFrame:
-        wanted = context is not None and "context" in inspect.signature(call).parameters
-        answer = call(list(texts), context=_columns(context)) if wanted else call(list(texts))
-        try:
-            values = np.asarray(answer)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"{_WANTED}: {error}") from None
-        if values.shape not in [(len(texts),), (len(texts), len(known))]:
-            raise InputError(
-                f"{_WANTED}. For {len(texts):,} texts in {len(known)} classes, it returned the "
-                f"shape {values.shape}."
-            )
-        if values.ndim == 1:
-            return pd.DataFrame(_from_labels(pd.Series(values, name="predict"), known), None, known)
-        numeric = values.dtype.kind in "fiub"
-        if not (numeric and values.min() >= 0 and np.allclose(values.sum(axis=1), 1, atol=0.02)):
-            raise InputError(f"{_WANTED}. Its rows do not add up to 1: apply a softmax to logits.")
-        named = isinstance(answer, pd.DataFrame) and not isinstance(answer.columns, pd.RangeIndex)
-        order = _order(answer.columns if named else names, known)
-        return pd.DataFrame(values[:, order].astype(float), None, known)
-
-    return model
-
-
-def _order(names: Any, classes: tuple[str, ...]) -> NDArray[np.int64]:
-    """Find the column of each class."""
-    if names is None:
-        return np.arange(len(classes))
-    try:
-        numbers = class_numbers(pd.Series(names), classes)
-    except InputError:
-        if list(names) == list(range(len(classes))):  # it was fitted on the classes' numbers
-            return np.arange(len(classes))
-        numbers = np.array([NONE])
-    if sorted(numbers) != list(range(len(classes))):
-        raise InputError(
-            f"The model's classes are {listing(map(str, names))}, but the data's are "
-            f"{listing(classes)}. Classes are matched by name, so rename one set."
-        )
-    return np.argsort(numbers)
-
-
-def _from_labels(values: pd.Series, classes: tuple[str, ...]) -> NDArray[np.float64]:
-    numbers = class_numbers(values, classes)
-    if (numbers == NONE).any():
-        raise InputError(f"{_WANTED}. It returned a missing value.")
-    if are_probabilities(values, classes):
-        return np.column_stack([1 - values, values]).astype(float)
-    return np.eye(len(classes))[numbers]
-
-
-def are_probabilities(values: pd.Series, classes: tuple[str, ...]) -> bool:
-    """Say whether predictions are probabilities of the second of two classes."""
-    if len(classes) != 2 or not pd.api.types.is_float_dtype(values):
-        return False
-    known = values.dropna()
-    fractions = known[known % 1 != 0]
-    return bool(known.between(0, 1).all() and not fractions.astype(str).isin(classes).all())
-
-
-def class_numbers(values: pd.Series, classes: tuple[str, ...]) -> NDArray[np.int64]:
-    """Number predicted classes, or the classes that probabilities favour."""
-    if are_probabilities(values, classes):
-        return np.where(values.isna(), NONE, values.fillna(0) > 0.5)
-    labels = match_classes(read_labels(values, classes), classes, Report())
-    return pd.Index(list(classes)).get_indexer(labels)

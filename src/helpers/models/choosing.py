@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from helpers.errors import InputError
-from helpers.models.adapters import ClassNames, Context, Model, load_model
+from helpers.models.adapters import ClassNames, Model, load_model
+from helpers.models.functions import Context
 
 Options = Sequence[Sequence[str]]  # those of each question
 Chooser = Callable[[Options, Context], NDArray[np.float64]]  # gives every option's chance, in turn

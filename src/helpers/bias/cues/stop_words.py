@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -18,8 +19,9 @@ from helpers.text.stopwords import StopList, is_negation, load_stop_words
 from helpers.text.tokens import Mask, Numbers, Tokens
 from helpers.text.views import redraw_stop_words, swap_stop_words, uniform, view
 from helpers.text.words import (
+    lower,
     part_elisions,
-    replace_words,
+    split_at_words,
     uncontracted,
 )
 
@@ -60,12 +62,18 @@ class StopWords(Editable):
 
     def weigh(self, features: sparse.csr_array, gold: Numbers, fitted: Mask, k: int) -> Scores:
         """Score with the paper's likelihood ratio."""
-        members = sparse.csr_array((fitted * 1.0, (gold, np.arange(len(gold)))), (k, len(gold)))
+        members = sparse.csr_array(
+            (fitted.astype(float), (gold, np.arange(len(gold)))), (k, len(gold))
+        )
         totals = pd.DataFrame((members @ features).toarray().T, index=list(self.words))
         return features @ LikelihoodRatio.from_counts(totals, smoothing=1).log_probabilities_.T
 
     def places(self, tokens: Tokens) -> Mask:
         return tokens.vocabulary.isin(self.words)[tokens.ids]
+
+    def leaning(self, texts: Sequence[str], ups: Mask) -> Scores:
+        """Leave out the negations, as `score` does."""
+        return StopWords(self.words).fit(texts[: len(ups)], ups).score(texts)
 
     def classifier(self) -> LikelihoodRatio:
         """Return an unfitted scikit-learn classifier of texts that sees this cue alone."""
@@ -106,10 +114,17 @@ class StopWords(Editable):
         """
         hidden = frozenset(word for word in self.words if not is_negation(word))
 
-        def placeholder(word: str, _: str) -> str | None:
-            return PLACEHOLDER if word in hidden or uncontracted(word) in hidden else None
+        @cache
+        def shown(word: str) -> str:
+            is_hidden = lower(word) in hidden or uncontracted(lower(word)) in hidden
+            return PLACEHOLDER if is_hidden else word
 
-        return [replace_words(text, placeholder) for text in part_elisions(texts, hidden)]
+        def hide_in(text: str) -> str:
+            pieces = split_at_words(text)
+            pieces[1::2] = map(shown, pieces[1::2])
+            return "".join(pieces)
+
+        return [hide_in(text) for text in part_elisions(texts, hidden)]
 
     def placebo(self, number: int) -> Self:
         """Point the edit in a random direction: a coin exchanges each word's two shares, or not.
