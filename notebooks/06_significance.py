@@ -92,10 +92,11 @@ import seaborn as sns
 from scipy.stats import binom, norm
 
 import helpers
-from helpers import cli, runs, show, stats
+from helpers import runs, show, stats, wording
 from helpers.data.published import published
 from helpers.parameters import one_of, settle
-from helpers.results.sources import read_results
+from helpers.results.answer import compare_files
+from helpers.results.reading.files import read_results
 from helpers.study import BERT_TINY, COUNTING, RIT_TINY, study_of
 
 settle(globals())
@@ -171,13 +172,12 @@ if scores_file:
     table, _, notes = read_results(
         scores_file, systems=names, gold=gold_column or "none", test_set="none"
     )
-    table, used = (
-        table.astype(dict.fromkeys(table.select_dtypes("category"), str)),
-        evidence,
-    )
+    table = table.astype(dict.fromkeys(table.select_dtypes("category"), str))
+    used = evidence
     if gold_column:
-        table["score"] = (table.prediction == table.gold) * 1.0
-    if not 10 <= (size := table.example.nunique()) <= 100_000:
+        table["score"] = (table.prediction == table.gold).astype(float)
+    size = table.example.nunique()
+    if not 10 <= size <= 100_000:
         raise helpers.InputError(f"scores_file needs 10 to 100,000 rows, not {size:,}.")
     show.say("{notes}", notes=" ".join(notes))
 else:
@@ -188,7 +188,7 @@ else:
 systems = helpers.compare(table).systems.set_index("system")  # refuses a faulty table
 leader, other = systems.score.sort_values(ascending=False).index
 count = systems.runs[[leader, other]]
-trials = [f"{k} run{'s' * (k > 1)} of {name}" for name, k in count.items()]
+trials = [f"{wording.count(k, 'run')} of {name}" for name, k in count.items()]
 show.say(
     """The table holds {trials}. Until we come to the luck of the seed, **every test uses only the
     first run** of each system.""",
@@ -989,16 +989,15 @@ show.say(
 # stopword-bias compare results.csv --latex table.tex
 # ```
 #
-# Here we save this chapter's table, and run the command on it. The last column says how large a
-# true difference would have to be for these examples and runs to show it reliably.
+# Here we save this chapter's table, and give it to the function behind the command. The last column
+# says how large a true difference would have to be for these examples and runs to show it reliably.
 # {doc}`The manual <../docs/compare>` has the options.
 
 # %%
 with TemporaryDirectory() as folder:
-    table.to_csv(path := f"{folder}/results.csv", index=False)
-    cli.main(
-        ["compare", path, "--score", "score", f"--alpha={alpha}", f"--margin={margin}"]
-    )
+    path = f"{folder}/results.csv"
+    table.to_csv(path, index=False)
+    print(compare_files(path, score="score", alpha=alpha, margin=margin))
 
 # %% [markdown]
 # To see every test of this chapter on two systems of yours, give it a table with a row for each

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from helpers import InputError, compare, stats
-from helpers.results.sources import read_results
+from helpers.results.reading.files import read_results
 
 RNG = np.random.default_rng(0)
 GOLD = RNG.integers(2, size=60)

@@ -3,15 +3,14 @@
 import argparse
 import json
 import sys
-import warnings
-from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from helpers.cli.outputs import STDOUT, check_outputs, print_safely, write_output
-from helpers.errors import InputError
+
+if TYPE_CHECKING:
+    from helpers.results.answer import Answer
 
 _ROLES = ("system", "example", "run", "test_set", "group", "score", "gold", "prediction")
-_TITLE = "Which system is better?"
 
 
 def add_commands(commands: Any) -> None:
@@ -54,63 +53,41 @@ def add_commands(commands: Any) -> None:
 
 
 def _compare(options: argparse.Namespace) -> None:
-    from helpers.report import Bullets, Heading, as_html, as_text
-    from helpers.results.sources import result_files
-    from helpers.results.summary import blocks
+    from helpers.report import Bullets, as_text
+    from helpers.results.answer import compare_files
+    from helpers.results.reading.files import result_files
 
     outputs = {"--json": options.json, "--latex": options.latex, "--html": options.html}
     check_outputs(outputs, result_files(options.sources), may_print=outputs)
-    found, notes = _compared(options)
-    report = [*blocks(found), Heading("Notes"), Bullets(notes)]
+    answer = compare_files(
+        *options.sources,
+        systems=[name.strip() for name in options.systems.split(",")] if options.systems else [],
+        metric=options.metric,
+        against=options.against,
+        alpha=options.alpha,
+        margin=options.margin,
+        **{role: getattr(options, role) for role in _ROLES},
+    )
+    texts = _texts(answer, options)
+    for name, text in texts.items():
+        if name != STDOUT:
+            write_output(name, text)
+    if STDOUT in texts:
+        print_safely(texts[STDOUT].rstrip())
+        print(as_text([Bullets(answer.notes)]), file=sys.stderr)
+    else:
+        print_safely(answer)
 
-    def page() -> str:
+
+def _texts(answer: "Answer", options: argparse.Namespace) -> dict[str, str]:
+    """Write each form that was asked for, under the name of its file."""
+    texts = {}
+    if options.json:
+        texts[options.json] = json.dumps(answer.found.to_dict(), indent=1) + "\n"
+    if options.latex:
+        texts[options.latex] = answer.found.to_latex()
+    if options.html:
         from helpers.show.plots import score_intervals
 
-        return as_html(_TITLE, [*blocks(found, score_intervals), *report[-2:]])
-
-    forms = {
-        "--json": lambda: json.dumps(found.to_dict(), indent=1) + "\n",
-        "--latex": found.to_latex,
-        "--html": page,
-    }
-    texts = {name: forms[flag]() for flag, name in outputs.items() if name is not None}
-    shown = texts.pop(STDOUT, None)
-    for name, text in texts.items():
-        write_output(name, text)
-    print_safely((shown or as_text(report)).rstrip())
-    if shown:
-        print(as_text(report[-1:]), file=sys.stderr)
-
-
-def _compared(options: argparse.Namespace) -> tuple[Any, list[str]]:
-    """Read and compare. Return the result, and all that the user should know about it."""
-    from helpers.results.sources import read_results
-    from helpers.stats import SmallSampleWarning, compare
-
-    if options.score and options.prediction:
-        raise InputError("Give --score or --prediction, not both.")
-    systems = [name.strip() for name in options.systems.split(",")] if options.systems else []
-    columns = {role: getattr(options, role) for role in _ROLES}
-    table, metric, notes = read_results(
-        *options.sources, systems=systems, metric=options.metric, **columns
-    )
-    names, against = table["system"].unique().tolist(), options.against
-    if against is not None and against not in names:
-        with suppress(ValueError):
-            against = float(against)  # a fixed score, such as chance
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", SmallSampleWarning)
-        found = compare(
-            table, against=against, metric=metric, alpha=options.alpha, margin=options.margin
-        )
-    if found.comparisons.empty:
-        raise InputError(
-            f"There is nothing to compare: no test set has two systems. The first is {names[0]!r}. "
-            "Give more files, or name the columns with --system or --systems."
-        )
-    if found.in_points and options.margin >= 1:
-        raise InputError("--margin is in the scores' own units: write 0.02 for two points.")
-    if lacking := len(names) * found.systems["test_set"].nunique() - len(found.systems):
-        notes.append(f"Not every system is on every test set: {lacking:,} results are absent.")
-    cautions = (str(one.message) for one in caught if one.category is SmallSampleWarning)
-    return found, [*notes, *{text.partition(";")[0]: text for text in cautions}.values()]
+        texts[options.html] = answer.to_html(score_intervals)
+    return texts

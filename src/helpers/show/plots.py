@@ -1,7 +1,7 @@
 """The figures that several chapters draw."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 
 from helpers.bias.pushing import Placebos
 from helpers.bias.retention import RetentionCurve
+from helpers.results.reporting.rankings import System
+from helpers.results.reporting.scale import Scale
 from helpers.show.theme import COLOURS, palette, panels, shared_legend
-from helpers.stats import Comparison, Result
+from helpers.stats import Result
 
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1)))
 _MARKERS = "osD^vP"
@@ -82,14 +84,13 @@ def estimates(
     dots(axes, table, label="", reference=reference)
 
 
-def score_intervals(found: Comparison, ranked: pd.DataFrame) -> Figure:
-    """Draw a row for each of some `found.systems`, with its score and its interval."""
-    scale = 100 if found.in_points else 1
-    low, high = scale * np.array(ranked["interval"].tolist()).T
-    rows = {"row": range(len(ranked)), "series": "", "value": scale * ranked["score"].to_numpy()}
-    figure, axes = panels(height=1 + 0.21 * len(ranked))
-    dots(axes, pd.DataFrame(rows).assign(low=low, high=high), label=found.title)
-    names = [" ".join(str(name).split()) for name in ranked["system"]]
+def score_intervals(systems: Sequence[System], scale: Scale) -> Figure:
+    """Draw a row for each of a comparison's systems, with its score and its interval."""
+    scores = scale.factor * np.array([(one.score, *one.interval) for one in systems])
+    table = pd.DataFrame(scores, columns=["value", "low", "high"])
+    figure, axes = panels(height=1 + 0.21 * len(systems))
+    dots(axes, table.assign(row=table.index, series=""), label=scale.title)
+    names = [" ".join(str(one.system).split()) for one in systems]
     axes.set_yticklabels([n if len(n) <= 45 else f"{n[:22]}…{n[-22:]}" for n in names])
     return figure
 

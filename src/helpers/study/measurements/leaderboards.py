@@ -3,7 +3,7 @@
 import pandas as pd
 
 from helpers.data.sources import pinned_file
-from helpers.results.sources import read_results
+from helpers.results.reading.files import read_results
 from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,8 +11,8 @@ from helpers.data.files.columns import find_column
 from helpers.data.files.grid import Table
 from helpers.data.report import Report
 from helpers.errors import InputError, unknown
-from helpers.results.roles import Columns
-from helpers.results.scores import Part, constant, labels_in, names_in, numbers_in
+from helpers.results.reading.columns import Columns
+from helpers.results.reading.parts import Part, constant, labels_in, names_in, numbers_in
 from helpers.wording import listing
 
 _TIME = r"\d{4}-\d\d-\d\dT[\d.:-]+"
@@ -27,18 +28,25 @@ def is_log(file: Path, table: Table) -> bool:
     return bool(named) and "doc_id" in table.sample
 
 
+class _First(NamedTuple):
+    """The first log of a task, with which the others must agree."""
+
+    file: Path
+    choice: str  # METRIC, or METRIC,FILTER
+    hashes: pd.Series  # of the documents, by doc_id
+
+
 class Logs:
     """Reads logs in turn, and checks that they are of the same documents and metrics."""
 
     def __init__(self, asked: Columns, report: Report) -> None:
         self.asked, self.report = asked, report
-        self.named = [
-            name.strip() for name in str(asked.score or asked.metric or "").split(",") if name
-        ]
-        self.offered: set[str] = set()
-        self.of_pairs: set[str | None] = set()
-        self.first: dict[str, tuple[Path, str, pd.Series]] = {}  # by task: file, choice, hashes
-        self.seen: set[tuple[Path, str]] = set()
+        wanted = asked.score or asked.metric or ""
+        self.named = [name.strip() for name in wanted.split(",") if name]  # metrics and filters
+        self.offered: set[str] = set()  # the metrics and filters that the logs hold
+        self.of_pairs: set[str | None] = set()  # which of _OF_PAIRS were read; None for a score
+        self.first: dict[str, _First] = {}  # by task
+        self.seen: set[tuple[Path, str]] = set()  # each log's folder and task
 
     def read(self, file: Path, table: Table) -> Part:
         """Read one metric under one filter. A log's task is a test set, and its time a run."""
@@ -59,18 +67,22 @@ class Logs:
 
     def finish(self) -> str | None:
         """Refuse a name that no log had. Give the metric to compute, if the logs hold labels."""
-        if self.first and self.asked.score and (odd := set(self.named) - self.offered):
+        if not self.first:
+            return self.asked.metric  # no file was a log
+        odd = set(self.named) - self.offered
+        if self.asked.score and odd:
             raise unknown("metric or filter", min(odd), self.offered)
         if len(self.of_pairs) > 1:
             raise InputError("The tasks' metrics are of different kinds. Compare them apart.")
-        if self.of_pairs == {None} and self.asked.metric and self.asked.metric not in self.offered:
-            raise InputError(
-                f"{self.asked.metric} needs labels, which only f1 and mcc hold in logs."
-            )
-        if self.first:
-            self.report.notes.append(f"Read {listing({one[1]: 0 for one in self.first.values()})}.")
-            return (kind := self.of_pairs.pop()) and (self.asked.metric or kind)
-        return self.asked.metric
+        (of_pairs,) = self.of_pairs
+        metric = self.asked.metric
+        if of_pairs is None and metric and metric not in self.offered:
+            raise InputError(f"{metric} needs labels, which only f1 and mcc hold in logs.")
+        choices = dict.fromkeys(first.choice for first in self.first.values())
+        self.report.notes.append(f"Read {listing(choices)}.")
+        if of_pairs is None:
+            return None
+        return metric or of_pairs
 
     def _choose(self, kind: str, offered: list[str]) -> str:
         self.offered.update(offered)
@@ -88,11 +100,12 @@ class Logs:
     def _check(self, file: Path, task: str, choice: str, rows: pd.DataFrame) -> None:
         hashes = pd.Series(rows.get("doc_hash", pd.Series("", rows.index)).array, rows["doc_id"])
         hashes = hashes[(hashes != "") & ~hashes.index.duplicated()]
-        other, its_choice, theirs = self.first.setdefault(task, (file, choice, hashes))
+        other, its_choice, theirs = self.first.setdefault(task, _First(file, choice, hashes))
         if any(a != b for a, b in zip(choice.split(","), its_choice.split(","), strict=False)):
             raise InputError(f"It holds {choice!r}, but {other} holds {its_choice!r}.")
         ours, theirs = hashes.align(theirs, join="inner")
-        if len(odd := ours.index[ours != theirs]):
+        odd = ours.index[ours != theirs]
+        if len(odd):
             raise InputError(
                 f"Its documents are not those of {other}: doc_hash differs for {len(odd):,}, such "
                 f"as doc_id {odd[0]}. Run both with one version of the task."
@@ -107,7 +120,8 @@ class Logs:
         if not any(map(is_compound, column)):
             self.of_pairs.add(None)
             return {"score": numbers_in(column)}
-        if column.name not in _OF_PAIRS or {len(v) if is_compound(v) else 0 for v in column} != {2}:
+        holds_pairs = all(is_compound(cell) and len(cell) == 2 for cell in column)
+        if column.name not in _OF_PAIRS or not holds_pairs:
             raise InputError(f"{column.name!r} is no score for each document. Name another metric.")
         self.of_pairs.add(str(column.name))
         return labels_in(column.str[0], column.str[1], self.report)

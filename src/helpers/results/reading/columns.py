@@ -58,37 +58,56 @@ def matching(pattern: str, names: Sequence[str]) -> list[str]:
 
 def find_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     """Find the columns that were named for each role, or else those with its usual names."""
-    roles: Roles = {}
-    for role in (*USUAL, "example"):
-        if (name := getattr(asked, role)) is not None:
-            roles[role] = [] if name == NONE and name not in sample else [find_column(sample, name)]
-    if asked.score:
-        roles |= {"gold": [], "prediction": []}
-    if asked.systems:
-        roles |= {"system": [], "score": [], "prediction": []}
+    roles = _named_roles(sample, asked)
     taken = {*map(fold, asked.systems), *(fold(name) for names in roles.values() for name in names)}
     free = [name for name in sample if fold(name) not in taken]
     roles = {role: matching(pattern, free) for role, pattern in USUAL.items()} | roles
     free = [name for name in free if not any(name in names for names in roles.values())]
-    kinds: Sequence[str]
-    kinds = _IDS[:-1] if roles["system"] or roles["run"] else _IDS  # there, it only counts rows
-    kinds = kinds if sample.shape[1] > 1 else ()  # a bare list of scores has no id
-    roles.setdefault("example", next(filter(None, (matching(kind, free) for kind in kinds)), []))
-    ids = matching("|".join(_IDS), free) if kinds else []
+    kinds = _kinds_of_id(sample, roles)
+    candidates = [names for names in (matching(kind, free) for kind in kinds) if names]
+    roles.setdefault("example", candidates[0] if candidates else [])
+    ids = {name for names in candidates for name in names}
     return roles | {"other": [name for name in free if name not in ids]}
+
+
+def _named_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
+    """Find the columns that the user named. A role that they have ruled out gets none."""
+    roles: Roles = {}
+    for role in (*USUAL, "example"):
+        name = getattr(asked, role)
+        if name == NONE and name not in sample:
+            roles[role] = []
+        elif name is not None:
+            roles[role] = [find_column(sample, name)]
+    if asked.score:
+        roles |= {"gold": [], "prediction": []}
+    if asked.systems:
+        roles |= {"system": [], "score": [], "prediction": []}
+    return roles
+
+
+def _kinds_of_id(sample: pd.DataFrame, roles: Roles) -> Sequence[str]:
+    if sample.shape[1] == 1:
+        return ()  # a bare list of scores has no id
+    if roles["system"] or roles["run"]:
+        return [kind for kind in _IDS if kind != _COUNTER]  # here it would only count rows
+    return _IDS
 
 
 def only(roles: Roles, role: str) -> str:
     """Give a role's one column, or ask for it."""
-    if len(names := roles[role]) == 1:
+    names = roles[role]
+    if len(names) == 1:
         return names[0]
     flag = f"--{role.replace('_', '-')}"
     if names:
         raise InputError(
             f"Several columns could be the {role}. Give {flag} one of: {listing(names)}."
         )
-    others = f" The columns with no role are: {listing(roles['other'])}." * bool(roles["other"])
-    raise InputError(f"No column has a usual name for the {role}. Name it with {flag}.{others}")
+    message = f"No column has a usual name for the {role}. Name it with {flag}."
+    if roles["other"]:
+        message += f" The columns with no role are: {listing(roles['other'])}."
+    raise InputError(message)
 
 
 def value_column(sample: pd.DataFrame, roles: Roles, asked: Columns) -> str:
@@ -119,15 +138,7 @@ def wide_columns(
     sample: pd.DataFrame, roles: Roles, systems: Sequence[str]
 ) -> dict[str, dict[str, str]]:
     """Find each system's column for each of its runs."""
-    names = list(sample) if systems else roles["other"]
-    if not systems and roles["gold"]:
-        classes = {*label_keys(text_column(sample[only(roles, "gold")])), *SIDES}
-        fits = {
-            name: label_keys(text_column(sample[name])).str.removeprefix("label_") for name in names
-        }
-        names = [n for n in names if fits[n][fits[n] != ""].isin(classes).mean() > 0.5]
-    if not systems and not (roles["gold"] and names):
-        names = [name for name in roles["other"] if is_numeric(sample[name])]
+    names = list(sample) if systems else _likely_systems(sample, roles)
     found: dict[str, dict[str, str]] = {}
     for name in names:
         of_a_run = re.fullmatch(rf"(?P<system>.*?)[ _./-]*{RUN}[ _=-]?(?P<run>\d+)", name, re.I)
@@ -135,11 +146,29 @@ def wide_columns(
         found.setdefault(system, {})[run] = name
     if not found:
         raise InputError(f"No column holds scores or predictions: {listing(sample.columns)}.")
+    if not systems:
+        return found
     by_key = {fold(system): runs for system, runs in found.items()}
-    chosen = {
-        s: found.get(s) or by_key.get(fold(s)) or {"": find_column(sample, s)} for s in systems
-    }
-    return chosen or found
+    chosen = {}
+    for system in systems:
+        runs = found.get(system) or by_key.get(fold(system))
+        chosen[system] = runs or {"": find_column(sample, system)}
+    return chosen
+
+
+def _likely_systems(sample: pd.DataFrame, roles: Roles) -> list[str]:
+    """Find the columns with no role that hold gold classes or, if none does, numbers."""
+    if roles["gold"]:
+        classes = {*label_keys(text_column(sample[only(roles, "gold")])), *SIDES}
+        names = [name for name in roles["other"] if _holds_mostly(sample[name], classes)]
+        if names:
+            return names
+    return [name for name in roles["other"] if is_numeric(sample[name])]
+
+
+def _holds_mostly(column: pd.Series, classes: set[str]) -> bool:
+    keys = label_keys(text_column(column)).str.removeprefix("label_")
+    return keys[keys != ""].isin(classes).mean() > 0.5
 
 
 def as_numbers(column: pd.Series) -> pd.Series:

@@ -1,23 +1,19 @@
-"""The scores or predictions that one table of results holds."""
+"""Read one table of results, which may be long, wide, or one system's."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from helpers.data.cells import fold, text_column
 from helpers.data.files.grid import Table
-from helpers.data.labels import SIDES, canonical, label_key, match_classes, read_labels
 from helpers.data.report import Report
 from helpers.errors import InputError
-from helpers.results.roles import (
+from helpers.results.reading.columns import (
     NONE,
     TEXT,
     Columns,
     Roles,
-    as_numbers,
     find_roles,
     is_numeric,
     label_keys,
@@ -26,63 +22,20 @@ from helpers.results.roles import (
     value_column,
     wide_columns,
 )
-from helpers.wording import listing, row_listing
-
-Part = dict[str, Any]  # by role, an array with a value for each row. All but scores are Categorical
+from helpers.results.reading.parts import (
+    Part,
+    concatenated,
+    constant,
+    labels_in,
+    names_in,
+    numbers_in,
+    within,
+)
+from helpers.wording import listing
 
 _TOTALS = ("total", "totals", "sum", "mean", "average", "avg", "overall", "all", "accuracy")
 _KEYS = ("system", "test_set", "group", "run")
 _FEWEST = 10  # examples that share a prompt or a task, for it to be a run or a test set
-
-
-def constant(value: str, rows: int) -> pd.Categorical:
-    """Repeat one name."""
-    return pd.Categorical.from_codes(np.zeros(rows, np.int8), pd.Index([value], dtype="str"))
-
-
-def names_in(*columns: pd.Series) -> pd.Categorical:
-    """Name each row by its cells in some columns, none of which may be empty."""
-    cells = [_filled(text_column(column), "value") for column in columns]
-    return pd.Categorical(cells[0].str.cat(cells[1:], sep=" / ") if cells[1:] else cells[0])
-
-
-def numbers_in(column: pd.Series) -> np.ndarray:
-    """Read scores, which may be words such as "correct" and "wrong"."""
-    numbers = as_numbers(column)
-    hint = " (for predicted labels, name the column of gold ones)" * bool(numbers.isna().all())
-    return _filled(numbers, f"score{hint}").to_numpy(float)
-
-
-def labels_in(gold: pd.Series, said: pd.Series, report: Report, systems: Any = None) -> Part:
-    """Read gold labels and predictions, which each of `systems` may spell in its own way."""
-    truth, classes = canonical(_filled(read_labels(gold), "label"), Report())
-    said = _filled(read_labels(said, classes), "label")
-    parts = [(None, said)] if systems is None else said.groupby(systems, observed=True)
-    matched = pd.concat(_matched(own, classes, report) for _, own in parts).loc[said.index]
-    order = pd.Index(list(map(label_key, classes)), dtype="str")
-    return {"gold": pd.Categorical(label_keys(truth), order), "prediction": pd.Categorical(matched)}
-
-
-def _matched(said: pd.Series, classes: tuple[str, ...], report: Report) -> pd.Series:
-    known = list(map(label_key, classes))
-    keys = label_keys(said)
-    respelt = keys.isin(SIDES.keys() - {"-1"}) & (len(known) == 2)  # -1 may mean no answer
-    strange = ~(keys.isin(known) | respelt | keys.str.fullmatch(r"label_\d+"))
-    strange &= strange.mean() < 0.5  # more would be classes under other names, which are refused
-    if strange.any():
-        report.notes.append(
-            f"Counted as wrong what is no gold class in {said.name!r}: "
-            f"{listing(keys[strange].unique(), 3)}."
-        )
-    keys[~strange] = label_keys(match_classes(said[~strange], classes, report))
-    return keys
-
-
-def _filled(column: pd.Series, what: str) -> pd.Series:
-    if (gaps := column.isna() | column.isin(["", np.inf, -np.inf])).any():
-        where = row_listing(column.index[gaps])
-        raise InputError(f"Column {column.name!r} has no {what} in {where}.")
-    return column
 
 
 def read_scores(table: Table, asked: Columns, report: Report) -> Part:
@@ -110,26 +63,14 @@ def _read_wide(table: Table, roles: Roles, asked: Columns, report: Report) -> Pa
         for run, name in runs.items():
             own = {"system": constant(system, len(frame)), "run": within(run, stacked)}
             parts.append(keys | own | _values(frame[name], gold, None, report))
-    joined = {role: joined_up([part[role] for part in parts]) for role in parts[0]}
+    whole = {role: concatenated([part[role] for part in parts]) for role in parts[0]}
     if not asked.systems and (len(names) == 1 or list(systems) == [""]):
-        del joined["system"]  # it is one system's file, which its path names
-    return joined
+        del whole["system"]  # it is one system's file, which its path names
+    return whole
 
 
 def _held(gold: pd.Series | None) -> str:
     return "scores" if gold is None else f"predictions of {gold.name!r}"
-
-
-def within(outer: str, runs: pd.Categorical) -> pd.Categorical:
-    """Start the names of some runs with that of the column or file that holds them."""
-    return runs.rename_categories(lambda run: f"{outer} {run}".strip())
-
-
-def joined_up(pieces: Sequence[Any]) -> Any:
-    """Join arrays of scores, or of names."""
-    return (
-        np.concatenate(pieces) if isinstance(pieces[0], np.ndarray) else union_categoricals(pieces)
-    )
 
 
 def _check_predictions(gold: pd.Series, columns: pd.DataFrame) -> None:
@@ -152,23 +93,38 @@ def _keyed(
     """Take the columns in use, and read each row's system, test set, group, run and example."""
     used = [name for role in (*_KEYS, "example", "gold") for name in roles[role]]
     frame = table.take(list(dict.fromkeys([*used, *values])))
+    keys = _keys(frame, roles, asked, report)
+    return frame, keys | {"example": _examples(frame, roles["example"], keys, report)}
+
+
+def _keys(frame: pd.DataFrame, roles: Roles, asked: Columns, report: Report) -> Part:
     keys: Part = {}
     for role in _KEYS:
         outer = [keys[key] for key in ("system", "test_set") if key in keys]
-        if names := [n for n in roles[role] if getattr(asked, role) or _divides(frame, n, outer)]:
-            keys[role] = names_in(*(frame[name] for name in names))
-            if names != [role]:
-                report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
-    ids = [frame[name] for name in roles["example"]]
+        names = roles[role]
+        if not getattr(asked, role):
+            names = [name for name in names if _divides(frame, name, outer)]
+        if not names:
+            continue
+        keys[role] = names_in(*(frame[name] for name in names))
+        if names != [role]:
+            report.notes.append(f"Took the {role.replace('_', ' ')} from {listing(names)}.")
+    return keys
+
+
+def _examples(frame: pd.DataFrame, names: list[str], keys: Part, report: Report) -> pd.Categorical:
+    """Name each row's example by its cells in the columns `names`, or else by its position."""
+    ids = [frame[name] for name in names]
     if any(fold(str(column.iloc[-1])).rstrip(":") in _TOTALS for column in ids):
         raise InputError(f"Row {frame.index[-1]} sums up the others, and is no example. Remove it.")
-    by = listing(roles["example"]) or "position, as no column names them"
+    by = listing(names) or "position, as no column names them"
     report.notes.append(f"Matched the examples by {by}.")
-    if len(matching(TEXT, roles["example"])) == len(ids):  # two examples may share a text
+    has_no_id = matching(TEXT, names) == names  # a text is none, as two examples may share it
+    if has_no_id:
         alike = [keys[role] for role in ("system", "test_set", "run") if role in keys] + ids
         place = frame.groupby(alike or np.zeros(len(frame)), observed=True).cumcount() + 1
         ids.append("number " + place.astype("str"))
-    return frame, keys | {"example": names_in(*ids)}
+    return names_in(*ids)
 
 
 def _divides(frame: pd.DataFrame, name: str, outer: list[Any]) -> bool:
@@ -179,6 +135,6 @@ def _divides(frame: pd.DataFrame, name: str, outer: list[Any]) -> bool:
 
 
 def _values(column: pd.Series, gold: pd.Series | None, systems: Any, report: Report) -> Part:
-    return (
-        {"score": numbers_in(column)} if gold is None else labels_in(gold, column, report, systems)
-    )
+    if gold is None:
+        return {"score": numbers_in(column)}
+    return labels_in(gold, column, report, systems)
