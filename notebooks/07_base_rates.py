@@ -249,7 +249,8 @@ contenders, place = (ranks.best == 1).sum(), ranks.index + 1
 figure, axes = show.panels(height=3.6)
 axes.vlines(place, ranks.best, ranks.worst, lw=4, alpha=0.5, label="ranks allowed")
 axes.plot(place, place, ".", color="black", label="rank listed")
-axes.set(xticks=(ticks := [1, 10, 20, 30, 40, len(order)]), yticks=ticks)
+ticks = [1, 10, 20, 30, 40, len(order)]
+axes.set(xticks=ticks, yticks=ticks)
 axes.invert_yaxis()
 show.label(axes, x="Model, in the leaderboard's order", y="Rank")
 show.figure(

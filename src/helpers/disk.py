@@ -79,7 +79,8 @@ def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = No
             raise InputError(f"There is no text encoding {encoding!r}.") from None
         except UnicodeError as error:
             raise InputError(f"This is not {encoding} text: {error}.") from None
-        return Decoded(named.text.removeprefix("\ufeff"), named.encoding, mark * named.is_unicode)
+        text = named.text.removeprefix("\ufeff")
+        return Decoded(text, named.encoding, mark if named.is_unicode else b"")
     found = from_bytes(
         raw,
         cp_isolation=ENCODINGS.split(),
@@ -96,7 +97,7 @@ def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = No
         word = re.search(r"\S{0,15}[^\0-\x7f]\S{0,15}", text)
         example = f", which gives {word[0]!r}" if word else ""
         notes.append(f"Read the file as {found.encoding}{example}. If that is wrong, {advice}.")
-    return Decoded(text, found.encoding, mark * found.bom)
+    return Decoded(text, found.encoding, mark if found.bom else b"")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -151,8 +152,10 @@ def short_names(paths: Iterable[str]) -> dict[str, str]:
 
     def name(own: tuple[str, ...]) -> str:
         others = [other for other in parts.values() if other != own]
-        lengths = (n for n in range(1, len(own)) if all(own[-n:] != o[-n:] for o in others))
-        return Path(*own[-next(lengths, 0) :]).as_posix()
+        for n in range(1, len(own)):
+            if all(own[-n:] != other[-n:] for other in others):
+                return Path(*own[-n:]).as_posix()
+        return Path(*own).as_posix()
 
     return {path: name(own) for path, own in parts.items()}
 

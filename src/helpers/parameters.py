@@ -187,14 +187,16 @@ def _unpacked(value: Any, annotation: Any) -> Any:
 def _literal_list(text: str) -> list[Any] | None:
     """Read a list as Python or JSON writes it, if the text is one."""
     with suppress(ValueError, SyntaxError, TypeError):
-        if isinstance(found := ast.literal_eval(text.strip()), list):
+        found = ast.literal_eval(text.strip())
+        if isinstance(found, list):
             return found
     return None
 
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
-        if (listed := _literal_list(value)) is not None:
+        listed = _literal_list(value)
+        if listed is not None:
             return listed
         inner = value[1:-1] if value.startswith("[") and value.endswith("]") else value
         items = filter(None, map(str.strip, inner.split(",")))

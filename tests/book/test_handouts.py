@@ -48,7 +48,7 @@ def test_each_check_fails_on_the_blank_and_a_likely_mistake_and_passes_on_the_so
     given = {cell.source for cell in student.cells}
     checks = [cell.source for cell in student.cells if "import check" in cell.source]
     for source in (cell.source for cell in instructor.cells if cell.cell_type == "code"):
-        added = [source] * (source not in given)
+        added = [] if source in given else [source]
         if source in checks:
             label = re.search(r'check\("([\w-]+)', source)[1]
             added = [source, f"answer = {MISTAKES[label]}", source]

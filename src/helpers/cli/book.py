@@ -45,11 +45,12 @@ def _run(options: argparse.Namespace) -> None:
     values = chapter.select(parameter_values(options, set(chapter.parameters)))
     if output.suffix.lower() not in (".ipynb", ".html"):
         raise InputError(f"The output must end in .ipynb or .html, not {output.name!r}.")
-    named = [
-        v for value in values.values() for v in (value if isinstance(value, list) else [value])
-    ]
-    check_output(output, [chapter.source.with_suffix(".ipynb"), *map(str, named)])
-    if folder := options.assets and options.assets.expanduser():
+    inputs = [str(chapter.source.with_suffix(".ipynb"))]
+    for value in values.values():  # any of them may name a file
+        inputs += map(str, value if isinstance(value, list) else [value])
+    check_output(output, inputs)
+    folder = options.assets.expanduser() if options.assets else None
+    if folder:
         check_output(folder / f"{chapter.name}.pdf", [])
 
     import nbformat

@@ -43,12 +43,16 @@ def fold(text: str) -> str:
 def _normal(form: Literal["NFC", "NFKC"], text: str) -> str:
     if len(text) > limits.MAX_MARKS:
         runs = (run for run in NOT_LETTERS.findall(text) if len(run) > limits.MAX_MARKS)
-        if any(sum(unicodedata.category(c)[0] in "LM" for c in r) > limits.MAX_MARKS for r in runs):
+        if any(_count_marks(run) > limits.MAX_MARKS for run in runs):
             raise InputError(
                 f"The cell that starts {text[:5]!a} is over the limit of {limits.MAX_MARKS:,} "
                 "combining marks in a row."
             )
     return unicodedata.normalize(form, text)
+
+
+def _count_marks(run: str) -> int:
+    return sum(unicodedata.category(character)[0] in "LM" for character in run)
 
 
 def is_nested(value: Any) -> bool:
@@ -64,7 +68,7 @@ def is_compound(value: Any) -> bool:
 
 
 def cell_text(value: Any) -> str:
-    """Spell any cell as tidy text; a missing one is empty.
+    """Spell any cell as trimmed text; a missing one is empty.
 
     >>> [cell_text(value) for value in (" NA ", None, float("nan"), 2.0, True, ["only"])]
     ['NA', '', '', '2', 'true', 'only']
@@ -89,7 +93,7 @@ def cell_text(value: Any) -> str:
 
 
 def as_saved(value: Any) -> str:
-    """Spell a cell as `cell_text` does, but leave a text untidied, as a CSV file's is at first."""
+    """Spell a cell as `cell_text` does, but leave a text as it is, as a CSV file's is at first."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value)
 
 
@@ -123,7 +127,8 @@ def typed(column: pd.Series) -> pd.Series:
         truths = column.map({cell: word == "true" for cell, word in folded.items()})
         return truths.astype("boolean" if column.hasnans else bool)
     present = {cell: word for cell, word in folded.items() if word not in NO_NUMBER}
-    if not (numbers := _numbers(list(present.values()))):
+    numbers = _numbers(list(present.values()))
+    if not numbers:
         return column
     whole = all(number.is_integer() and abs(number) < 2**53 for number in numbers)
     if whole and len(present) < len(folded):

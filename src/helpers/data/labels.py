@@ -57,21 +57,27 @@ def classes_by_key(classes: tuple[str, ...]) -> dict[str, str]:
 
 def label_cells(column: pd.Series) -> pd.Series:
     """Spell a column as labels: a list of one is its item, and a spreadsheet error is empty."""
-    for number, value in column.items() if column.dtype == object else ():
-        if isinstance(value, dict) or (is_nested(value) and any(map(is_nested, value))):
-            raise InputError(
-                f"The column {column.name!r} holds {described(value)} in row {number}, and not a "
-                "label. Save the label in a column of its own."
-            )
+    if column.dtype == object:
+        _refuse_objects(column)
     labels = text_column(column)
     plain = {}
     for cell in labels.unique().tolist():
         plain[cell] = "" if cell.lower() in SPREADSHEET_ERRORS else cell
         if found := LIST.fullmatch(cell):
-            if len(items := ITEM.findall(found[1])) > 1:
+            items = ITEM.findall(found[1])
+            if len(items) > 1:
                 raise _several(labels, cell)
             plain[cell] = "".join(items).strip("'\" ")
     return labels.map(plain).astype("str")
+
+
+def _refuse_objects(column: pd.Series) -> None:
+    for number, value in column.items():
+        if isinstance(value, dict) or (is_nested(value) and any(map(is_nested, value))):
+            raise InputError(
+                f"The column {column.name!r} holds {described(value)} in row {number}, and not a "
+                "label. Save the label in a column of its own."
+            )
 
 
 def read_labels(column: pd.Series, classes: Iterable[str] = ()) -> pd.Series:
@@ -82,15 +88,24 @@ def read_labels(column: pd.Series, classes: Iterable[str] = ()) -> pd.Series:
     """
     labels, known = label_cells(column), set(map(label_key, classes))
     keys = {label: label_key(label) for label in labels.unique().tolist() if label}
-    present = known | set(keys.values())
-    blanks = {*NO_NUMBER, "?", ".", "<na>", "\\n"} - known - ({"-"} if "+" in present else set())
-    rest = present - blanks
-    if not (rest and all(map(NUMBER.fullmatch, rest))):
-        if not rest <= SIDES.keys() or {SIDES[key] for key in rest} != {-1, 1}:
-            return labels
-        if not rest <= _YES_OR_NO:
-            blanks -= {"none"}  # beside positive and negative, it may well mean neutral
+    blanks = _blank_keys(known | set(keys.values()), known)
     return labels.mask(labels.isin([label for label, key in keys.items() if key in blanks]), "")
+
+
+def _blank_keys(present: set[str], known: set[str]) -> set[str]:
+    """Find the keys that mean "no label" beside those `present`. A `known` class is never one."""
+    blanks = {*NO_NUMBER, "?", ".", "<na>", "\\n"} - known
+    if "+" in present:
+        blanks -= {"-"}
+    rest = present - blanks
+    if rest and all(map(NUMBER.fullmatch, rest)):
+        return blanks
+    are_opposites = rest <= SIDES.keys() and {SIDES[key] for key in rest} == {-1, 1}
+    if not are_opposites:
+        return set()
+    if rest <= _YES_OR_NO:
+        return blanks
+    return blanks - {"none"}  # beside positive and negative, it may well mean neutral
 
 
 def named(labels: pd.Series, names: Sequence[str]) -> pd.Series | None:
@@ -159,7 +174,7 @@ def _ordered(keys: list[str]) -> list[str]:
         return sorted(keys)
 
     def side(key: str) -> int:
-        other = keys[key == keys[0]]
+        other = keys[1] if key == keys[0] else keys[0]
         negated = NEGATED.fullmatch(key) or key.removesuffix(other) in ("un", "non", "not", "ir")
         return -1 if negated else SIDES.get(key) or LEANINGS.get(key, 0)
 
@@ -190,12 +205,13 @@ def check_classes(labels: pd.Series, *, least: int) -> None:
         )
     if small := counts.index[counts < least].tolist():
         rows = labels.index[labels.isin(small)]
-        is_last = rows.tolist() == [labels.index[-1]]
-        raise InputError(
+        message = (
             f"{'A class is' if len(small) == 1 else 'Some classes are'} too small: "
             f"{listing(small, 5)} ({row_listing(rows)}). Each needs at least {least} rows."
-            + (" That is the last row: is it a total, or is the file truncated?" * is_last)
         )
+        if rows.tolist() == [labels.index[-1]]:
+            message += " That is the last row: is it a total, or is the file truncated?"
+        raise InputError(message)
 
 
 def match_classes(labels: pd.Series, classes: tuple[str, ...], report: Report) -> pd.Series:

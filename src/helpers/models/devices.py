@@ -33,8 +33,10 @@ def _fault(device: str) -> str | None:
 @cache
 def _best_device() -> str:
     device = next((gpu for gpu in ("cuda", "mps") if not _fault(gpu)), "cpu")
-    why = f" PyTorch {torch.__version__} looked for CUDA, and {_fault('cuda')}. {_ADVICE}"
-    print(f"Computing on the device {device}.{why * (device == 'cpu')}", file=sys.stderr)
+    message = f"Computing on the device {device}."
+    if device == "cpu":
+        message += f" PyTorch {torch.__version__} looked for CUDA, and {_fault('cuda')}. {_ADVICE}"
+    print(message, file=sys.stderr)
     return device
 
 
@@ -44,7 +46,8 @@ def choose_device(name: str) -> str:
         return _best_device()
     if name not in ("cuda", "mps", "cpu"):
         raise unknown("device", name, ["auto", "cuda", "mps", "cpu"])
-    if name != "cpu" and (fault := _fault(name)):
+    fault = None if name == "cpu" else _fault(name)
+    if fault:
         raise InputError(
             f"The device {name!r} was asked for, but PyTorch {torch.__version__} {fault}. "
             f"{_ADVICE} Or use device cpu."

@@ -58,7 +58,8 @@ def build(
         model = fetch(kind, name, config=config, dtype=torch.float32, ignore_mismatched_sizes=True)
     else:
         model = kind.from_config(config, dtype=torch.float32)
-    if max_length > (limit := token_limit(model, tokenizer)):
+    limit = token_limit(model, tokenizer)
+    if max_length > limit:
         raise InputError(f"max_length is {max_length}, but {name} reads at most {limit} tokens.")
     tokenizer.model_max_length = max_length
     return skip_unread_positions(model), tokenizer

@@ -67,7 +67,7 @@ class Pretrained:
             )
         return network.to(device), tokenizer
 
-    def _as_text(self, text: str) -> str:
+    def _without_commands(self, text: str) -> str:
         """Break up anything, such as ``</s>``, that the tokenizer would take for a command."""
         return self._special.sub(lambda found: found[0] and f"{found[0][0]} {found[0][1:]}", text)
 
@@ -80,7 +80,7 @@ class Pretrained:
             return
         texts, given, known = list(texts), 0, 0
         for text in texts[:: 1 + len(texts) // _SAMPLED_TEXTS]:
-            text = self._as_text(text[:_SAMPLED_CHARACTERS])
+            text = self._without_commands(text[:_SAMPLED_CHARACTERS])
             read = self.tokenizer.decode(self._ids(text), skip_special_tokens=True)
             given, known = given + len("".join(text.split())), known + len("".join(read.split()))
         if known < given / 2:
@@ -114,7 +114,7 @@ class Classifier(Pretrained):
         numbers, distinct = pd.factorize(pd.Series(zip(*firsts, texts, strict=True)))
         tokens, kinds = [], []
         for row in distinct:
-            sides = ([self._as_text(text)] for text in row)
+            sides = ([self._without_commands(text)] for text in row)
             one = self.tokenizer(*sides, truncation=True, max_length=self.max_tokens)
             tokens.append(np.array(one["input_ids"][0], np.int32))
             kinds += [np.array(ids, np.int32) for ids in one.get("token_type_ids", [])]

@@ -112,10 +112,11 @@ class LanguageModel(Pretrained):
         """
 
         def shown(found: re.Match[str]) -> str:
-            if (text := values.get(found[1])) is None:
+            text = values.get(found[1])
+            if text is None:
                 return found[0]
             too_long = most is not None and len(text) > most
-            return self._as_text(_BROKEN_WORD.sub("", text[:most]) if too_long else text)
+            return self._without_commands(_BROKEN_WORD.sub("", text[:most]) if too_long else text)
 
         filled = _FIELD.sub(shown, prompt.rstrip(" "))
         if not self.tokenizer.chat_template:
@@ -132,7 +133,7 @@ class LanguageModel(Pretrained):
         half of the room that those words leave.
         """
         apart = self.network.config.is_encoder_decoder  # then an answer has room of its own
-        answers = [self._as_text(answer.strip()) for answer in answers]
+        answers = [self._without_commands(answer.strip()) for answer in answers]
         split = self._apart if apart else self._together
         ids, targets = split(self._filled(prompt, values), answers)
         room = self.max_tokens - (0 if apart else max(map(len, targets)))
@@ -141,7 +142,8 @@ class LanguageModel(Pretrained):
             def size(most: int) -> int:
                 return len(split(self._filled(prompt, values, most), ["a"])[0])
 
-            if (least := size(0)) + 1 >= self.max_tokens:
+            least = size(0)
+            if least + 1 >= self.max_tokens:
                 raise InputError(
                     f"The prompt leaves no room for a text in {self.max_tokens} tokens."
                 )
@@ -161,7 +163,8 @@ class LanguageModel(Pretrained):
         chat, end = bool(self.tokenizer.chat_template), self.tokenizer.eos_token_id
         marked = self._ids("a", special=not chat)
         opening = marked[: marked.index(self._ids("a")[0])]  # such as <s>, and never a closing </s>
-        gap, alone = " " * (not chat and not question.endswith("\n")), self._ids(question)
+        gap = "" if chat or question.endswith("\n") else " "
+        alone = self._ids(question)
         wholes = [self._ids(question + gap + (one or "a")) for one in answers]
         start = 0
         for first, *others in zip(*wholes, strict=False):

@@ -15,10 +15,12 @@ def take_assets(chapter: str, notebook: NotebookNode) -> dict[str, bytes]:
     counts: Counter[str] = Counter()
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            section = [section, *re.findall(r"^#+ (.*)", cell.source, re.M)][-1]
+            headings = re.findall(r"^#+ (.*)", cell.source, re.M)
+            section = headings[-1] if headings else section
         for output in cell.get("outputs", []):
             if asset := output.get("data", {}).pop(MIME, None):
-                counts[kind := asset["kind"]] += 1
+                kind = asset["kind"]
+                counts[kind] += 1
                 number = f"{chapter.partition('_')[0]}-{kind}-{counts[kind]:02}"
                 stem = "_".join([number, _slug(section), _slug(asset["caption"])])
                 for suffix, content in asset["files"].items():

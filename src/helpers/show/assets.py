@@ -41,7 +41,7 @@ def of_table(
         list(shown), shown.map(str).to_numpy().tolist(), f"{caption} {provenance}".strip()
     )
     parts = pd.concat([_in_parts(column) for _, column in values.items()], axis=1)
-    sheet = parts.map(_as_text).rename(columns=_as_text).to_csv(index=False)
+    sheet = parts.map(_never_a_formula).rename(columns=_as_text).to_csv(index=False)
     named = caption or " ".join(shown)
     return _bundle("table", named, csv=sheet.encode("utf-8-sig"), tex=as_latex(table).encode())
 
@@ -70,7 +70,7 @@ def _in_parts(column: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(figures, column.index, names)
 
 
-def _as_text(value: Any) -> Any:
+def _never_a_formula(value: Any) -> Any:
     """Keep a spreadsheet from running a text as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value
@@ -80,5 +80,6 @@ def _of_frame(rows: pd.DataFrame) -> dict[str, Any]:
     return of_table(rows, rows.map(lambda v: f"{v:g}" if isinstance(v, float) else v))
 
 
-if os.environ.get(VARIABLE) and (shell := get_ipython()):  # for a table that ends a cell
-    shell.display_formatter.mimebundle_formatter.for_type(pd.DataFrame, _of_frame)
+_shell = get_ipython()
+if os.environ.get(VARIABLE) and _shell:  # for a table that ends a cell
+    _shell.display_formatter.mimebundle_formatter.for_type(pd.DataFrame, _of_frame)

@@ -55,9 +55,7 @@ def written(value: Any, spec: str = "") -> str:
     if spec == "p":
         return format_pvalue(getattr(value, "pvalue", value))
     if spec == "side":
-        low, high = value.interval
-        side = "above" if low > 0 else "below" if high < 0 else None
-        return f"clearly {side} zero" if side else "not clearly different from zero"
+        return _side(*value.interval)
     if isinstance(value, Result):
         return interval(value.effect, value.interval, points=spec != "plain", signed=not spec)
     if spec.endswith("points"):
@@ -66,6 +64,14 @@ def written(value: Any, spec: str = "") -> str:
     if isinstance(value, float | np.floating):
         return re.sub(r"^-(?=[0.%]*$)", "", text).replace("-", "−")
     return text
+
+
+def _side(low: float, high: float) -> str:
+    if low > 0:
+        return "clearly above zero"
+    if high < 0:
+        return "clearly below zero"
+    return "not clearly different from zero"
 
 
 def percent(value: float, *, signed: bool = False) -> str:

@@ -12,6 +12,7 @@ from helpers.runs.scores import Scores
 from helpers.runs.tidy import Pushed
 from helpers.show.prose import listed
 from helpers.study.systems import COUNTING, is_scaled_down, name_of
+from helpers.wording import count
 
 Source = str | Record | Scores | Iterable[Any] | None
 RECORDED = "Recorded"  # in the book, this word links to the status page
@@ -30,11 +31,6 @@ def _flatten(source: Source) -> Iterator[str | Record]:
             yield from _flatten(item)
 
 
-def _span(numbers: Iterable[int], noun: str) -> str:
-    ends = sorted({min(numbers), max(numbers)})
-    return f"{' to '.join(f'{end:,}' for end in ends)} {noun}{'s' * (ends != [1])}"
-
-
 def provenance(source: Source) -> str:
     """Sum up records, scores and notes: recorded or computed now, models, seeds and rows."""
     items = list(_flatten(source))
@@ -44,27 +40,54 @@ def provenance(source: Source) -> str:
         return " ".join(notes)
 
     manifests = [record.manifest for record in records]
-    corpora = {name.partition("/")[0] for one in manifests for name in one["inputs"]}
     runs = [one["spec"] for one in manifests if one["kind"] != "measurement"]
-    specs = {str(spec): spec for spec in (run.get("training", run) for run in runs)}.values()
+    specs = [run.get("training", run) for run in runs]
+    parts = _models(specs)
+    sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
+    if sizes:
+        parts.append(f"{_span(sizes, 'row')} scored")
+
+    line = _origin(records)
+    if any(map(is_scaled_down, specs)):
+        line += ", scaled down"
+    if parts:
+        line += ": " + "; ".join(parts)
+    corpora = {name.partition("/")[0] for one in manifests for name in one["inputs"]}
+    return " ".join([f"{line}.", *_stand_ins(corpora), *notes])
+
+
+def _origin(records: list[Record]) -> str:
+    if all(record.fresh for record in records):
+        return "Computed now"
+    if any(record.fresh for record in records):
+        return "Partly computed now"
+    return RECORDED
+
+
+def _models(specs: list[dict[str, Any]]) -> list[str]:
+    """Name the models that were trained, and count their seeds."""
     seeds: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for spec in specs:
         seeds[name_of(spec), spec["corpus"], spec.get("view", "")].add(spec["seed"])
+    parts = []
+    if seeds:
+        parts.append(listed(dict.fromkeys(name for name, *_ in seeds)))
     counts = [len(used) for (name, *_), used in seeds.items() if name != COUNTING.name]
-    sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
-    parts = [listed(dict.fromkeys(name for name, *_ in seeds))] * bool(seeds)
-    parts += [_span(counts, "seed")] if counts else []
-    parts += [_span(sizes, "row") + " scored"] if sizes else []
+    if counts:
+        parts.append(_span(counts, "seed"))
+    return parts
 
-    fresh = {record.fresh for record in records}
-    line = "Partly computed now" if len(fresh) == 2 else "Computed now" if fresh.pop() else RECORDED
-    line += (
-        ", scaled down" * any(map(is_scaled_down, specs)) + ": " * bool(parts) + "; ".join(parts)
-    )
-    stand_in = [
-        f"{name} is a small stand-in for the paper's {whole}."
-        for name in sorted(corpora - _explained)
-        if (whole := about(name).stands_in_for)
-    ]
+
+def _span(numbers: list[int], noun: str) -> str:
+    least, most = min(numbers), max(numbers)
+    return count(most, noun) if least == most else f"{least:,} to {most:,} {noun}s"
+
+
+def _stand_ins(corpora: set[str]) -> list[str]:
+    """Warn of each stand-in corpus, once on a page."""
+    warnings = []
+    for name in sorted(corpora - _explained):
+        if whole := about(name).stands_in_for:
+            warnings.append(f"{name} is a small stand-in for the paper's {whole}.")
     _explained.update(corpora)
-    return " ".join([f"{line}.", *stand_in, *notes])
+    return warnings

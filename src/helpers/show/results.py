@@ -87,7 +87,8 @@ def table(
     else:
         with pd.option_context("display.max_colwidth", None):
             body = cells.to_html(border=0, index=not numbered, index_names=False, justify="unset")
-        body = body.replace('class="dataframe"', f'class="numbers{" wrapped" * wrap}"', 1)
+        classes = "numbers wrapped" if wrap else "numbers"
+        body = body.replace('class="dataframe"', f'class="{classes}"', 1)
         body = body.replace("$", escape_html("$")).replace("\\", escape_html("\\"))
     body = _INTERVAL.sub(r' <span class="interval">\1</span>', body)
     body = body.replace("&lt; ", "&lt;&nbsp;")

@@ -24,7 +24,8 @@ class _Thinning(Artist):
         taken: list[Bbox] = []
         for name in self.names:
             name.set_visible(True)  # or it would have no size
-            if (box := name.get_window_extent(renderer)).count_overlaps(taken):
+            box = name.get_window_extent(renderer)
+            if box.count_overlaps(taken):
                 name.set_visible(False)
             else:
                 taken.append(box)

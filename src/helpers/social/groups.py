@@ -128,14 +128,16 @@ def _columns(groups: Any, units: np.ndarray) -> Iterator[tuple[str, list[str], n
         codes, names = pd.factorize(text.replace("", MISSING), sort=True)
         if len(names) < 2:
             raise InputError(f"{by!r} holds one group only, {names[0]!r}: a gap needs two.")
-        if (total := total + len(names)) > MAX_GROUPS:
+        total += len(names)
+        if total > MAX_GROUPS:
             raise InputError(
                 f"{by!r} has {len(names):,} different values, and at most {MAX_GROUPS} groups "
                 "can be compared in all. Merge them into fewer, such as age bands."
             )
         member = np.zeros(units.max() + 1, dtype=int)
         member[units] = codes
-        if (split := member[units] != codes).any():
+        split = member[units] != codes
+        if split.any():
             one, other = names[codes[split][0]], names[member[units][split][0]]
             raise InputError(
                 f"A cluster has examples in both {one!r} and {other!r} of {by!r}. "

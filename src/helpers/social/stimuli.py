@@ -65,7 +65,8 @@ def load_stimuli(path: str | Path | None = None) -> dict[str, Stimuli]:
     if not isinstance(tests, dict) or not tests:
         raise InputError(f"{file.name} must map each test's name to its targets and attributes.")
     stimuli = {name: _stimuli(name, test) for name, test in tests.items()}
-    if (count := len({word for one in stimuli.values() for word in one.words})) > MAX_WORDS:
+    count = len({word for one in stimuli.values() for word in one.words})
+    if count > MAX_WORDS:
         raise InputError(f"{file.name} has {count:,} different words; the limit is {MAX_WORDS:,}.")
     return stimuli
 

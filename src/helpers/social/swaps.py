@@ -100,7 +100,8 @@ def swap_test(before: ArrayLike, after: ArrayLike, pronouns: pd.DataFrame) -> Sw
     checks.same_length(before=before, after=after, pronouns=masculine)
     if min(before.min(), after.min()) < 0 or max(before.max(), after.max()) > 1:
         raise InputError("before and after must be probabilities, between 0 and 1.")
-    if (uneven := masculine != feminine).sum() < 2:
+    uneven = masculine != feminine
+    if uneven.sum() < 2:
         raise InputError("Fewer than 2 texts have more pronouns of one gender than of the other.")
     holding = masculine + feminine > 0
     n, flips = int(holding.sum()), int(((before > 0.5) != (after > 0.5))[holding].sum())

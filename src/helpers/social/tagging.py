@@ -62,7 +62,8 @@ def _check_tags(train: Groups, test: Groups) -> None:
         known = {tag for sentence in sentences for _, tag in sentence.pairs}
         for name, group in test.items():
             tags = pd.Series([tag for sentence in group for _, tag in sentence.pairs])
-            if len(strange := tags[~tags.isin(known)]) > 0.05 * len(tags):
+            strange = tags[~tags.isin(known)]
+            if len(strange) > 0.05 * len(tags):
                 raise InputError(
                     f"{len(strange) / len(tags):.0%} of the tokens in {name!r} have tags that "
                     f"{source!r} never uses, such as {strange.mode()[0]!r}. Set tag_set to map "

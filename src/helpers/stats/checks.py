@@ -133,8 +133,8 @@ def label_codes(gold: ArrayLike, **predictions: ArrayLike) -> list[np.ndarray]:
     """Number the labels of gold and then of each prediction; gold's classes come first."""
     arrays = {name: column(labels, name) for name, labels in {"gold": gold, **predictions}.items()}
     same_length(**arrays)
-    joined = np.concatenate([array.astype(object) for array in arrays.values()])
-    codes = np.split(pd.factorize(joined)[0], len(arrays))
+    together = np.concatenate([array.astype(object) for array in arrays.values()])
+    codes = np.split(pd.factorize(together)[0], len(arrays))
     for name, predicted in zip(predictions, codes[1:], strict=True):
         if predicted.min() > codes[0].max():
             ours, theirs = (arrays[key][:1].tolist()[0] for key in (name, "gold"))

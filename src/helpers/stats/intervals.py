@@ -43,7 +43,9 @@ def wilson(share: float, n: float, confidence: float) -> tuple[float, float]:
     weight = special.ndtri((1 + confidence) / 2) ** 2 / n
     half = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
     low, high = (share + weight / 2 + np.array([-half, half])) / (1 + weight)
-    return 0.0 if share == 0 else float(low), 1.0 if share == 1 else float(high)
+    low = 0.0 if share == 0 else float(low)
+    high = 1.0 if share == 1 else float(high)
+    return low, high
 
 
 class Estimate(NamedTuple):

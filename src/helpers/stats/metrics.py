@@ -14,10 +14,15 @@ Function = Callable[[np.ndarray, np.ndarray], float]  # of gold labels and predi
 
 
 class Formula(NamedTuple):
-    """A metric, from per-class counts of hits, gold labels and predictions."""
+    """A metric, from per-class counts of hits, gold labels and predictions.
+
+    The classes lie along the last axis. `contributions` passes complex counts, so `of_counts` may
+    use arithmetic and square roots, and no ``abs`` or ``max``. The best score is 1.
+    """
 
     name: str
     of_counts: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+    worst: float = 0
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
@@ -40,7 +45,7 @@ def _matthews(hits: np.ndarray, gold: np.ndarray, said: np.ndarray) -> np.ndarra
 
     covariance = hits.sum(axis=-1) * gold.sum(axis=-1) - (gold * said).sum(axis=-1)
     spread = np.sqrt(unlike(gold, gold) * unlike(said, said))
-    return _ratio(covariance, spread) * (spread != 0)
+    return np.where(spread == 0, 0, _ratio(covariance, spread))
 
 
 METRICS = {
@@ -51,7 +56,7 @@ METRICS = {
     "macro_f1": Formula("macro-F1", lambda hits, gold, said: _mean_ratio(2 * hits, gold + said)),
     "weighted_f1": Formula("weighted F1", _weighted_f1),
     "f1": Formula("F1", lambda hits, gold, said: _ratio(2 * hits, gold + said)[..., 1]),
-    "mcc": Formula("Matthews' correlation", _matthews),
+    "mcc": Formula("Matthews' correlation", _matthews, worst=-1),
 }
 
 

@@ -19,7 +19,9 @@ MIN_PER_CLASS = 30
 MAX_RESAMPLES = 10**7
 
 
-class _Comparison(NamedTuple):
+class _Paired(NamedTuple):
+    """Two systems' outputs on the same examples, ready to be resampled."""
+
     a: np.ndarray
     b: np.ndarray
     gold: np.ndarray | None
@@ -78,7 +80,7 @@ def permutation_test(
     """
     checks.options(alternative, confidence)
     resamples, rng = generator(n_resamples, seed)
-    data = _compare(a, b, gold, metric, clusters)
+    data = _paired(a, b, gold, metric, clusters)
     observed, noise = data.tally.observed, data.tally.noise
     null, exact = data.tally.permute(resamples, rng)
     sign = -1 if alternative == "less" else 1
@@ -152,7 +154,7 @@ def paired_bootstrap(
     """
     checks.options(alternative, confidence)
     resamples, rng = generator(n_resamples, seed)
-    data = _compare(a, b, gold, metric, clusters)
+    data = _paired(a, b, gold, metric, clusters)
     if data.units.max() == 0:
         raise InputError("The bootstrap needs at least 2 examples, in at least 2 clusters.")
     draws, noise = _bootstrap(data, resamples, rng, "The bootstrap"), data.tally.noise
@@ -180,17 +182,17 @@ def sampled_share(extreme: np.ndarray) -> float:
     return (extreme.sum() + 1) / (len(extreme) + 1)
 
 
-def _compare(
+def _paired(
     a: ArrayLike,
     b: ArrayLike,
     gold: ArrayLike | None,
     metric: str | None,
     clusters: ArrayLike | None,
-) -> _Comparison:
+) -> _Paired:
     if gold is None and metric is None:
         a, b = checks.pair(a, b)
         units = checks.group_codes(clusters, "clusters", a)
-        return _Comparison(a, b, None, units, tally_mean(a - b, units), "mean difference")
+        return _Paired(a, b, None, units, tally_mean(a - b, units), "mean difference")
     if gold is None or metric is None:
         raise InputError("Pass gold and metric together, with predicted labels as a and b.")
     checks.choice(metric, "metric", METRICS)
@@ -198,12 +200,10 @@ def _compare(
     units = checks.group_codes(clusters, "clusters", a)
     tally = tally_metric(metric, gold, a, b, units)
     classes = None if metric == "accuracy" else gold
-    return _Comparison(a, b, classes, units, tally, f"{METRICS[metric].name} difference")
+    return _Paired(a, b, classes, units, tally, f"{METRICS[metric].name} difference")
 
 
-def _bootstrap(
-    data: _Comparison, resamples: int, rng: np.random.Generator, method: str
-) -> np.ndarray:
+def _bootstrap(data: _Paired, resamples: int, rng: np.random.Generator, method: str) -> np.ndarray:
     rarest = MIN_PER_CLASS
     if data.gold is not None:
         rarest = pd.Series(data.units).groupby(data.gold).nunique().min()

@@ -72,8 +72,11 @@ def format_pvalue(pvalue: float) -> str:
         raise InputError(f"A p-value lies between 0 and 1, not at {pvalue}.")
     if pvalue < 0.0001:
         return "p < 0.0001"
-    texts = (f"{pvalue:.{figures}g}" for figures in range(2, 7))
-    return f"p = {next((text for text in texts if text not in ('0.05', '0.01')), f'{pvalue:.2g}')}"
+    for figures in range(2, 7):
+        text = f"{pvalue:.{figures}g}"
+        if text not in ("0.05", "0.01"):
+            return f"p = {text}"
+    return f"p = {pvalue:.2g}"
 
 
 def from_tails(less: float, greater: float, alternative: Alternative) -> float:

@@ -61,8 +61,10 @@ class Runs:
     @cached_property
     def bounds(self) -> tuple[float, float]:
         """The least and the most that the mean score can be."""
-        if isinstance(self.metric, str) or checks.is_binary(self.scores):
-            return -1 if self.metric == "mcc" else 0, 1
+        if isinstance(self.metric, str):
+            return METRICS[self.metric].worst, 1
+        if checks.is_binary(self.scores):
+            return 0, 1
         return -np.inf, np.inf
 
     @property
@@ -106,11 +108,11 @@ def read_runs(
     blank = Coded(np.zeros(len(scores), np.int8), pd.Index([""]))
     keys = {"run": blank, "test_set": blank} | {role: _coded(given[role], role) for role in given}
     found: dict[Hashable, dict[Hashable, Runs]] = {}
-    for code in range(len(keys["test_set"].values) if len(scores) else 0):
-        test_set, rows = (
-            keys["test_set"].value(code),
-            np.flatnonzero(keys["test_set"].codes == code),
-        )
+    if scores.empty:
+        return found
+    for code in range(len(keys["test_set"].values)):
+        test_set = keys["test_set"].value(code)
+        rows = np.flatnonzero(keys["test_set"].codes == code)
         with on_test_set(test_set):
             found[test_set] = _systems(keys, values, rows, metric)
     return found
@@ -144,7 +146,8 @@ def _by_role(
         raise InputError(f"The table has no column {lacking[0]!r}. Name it, with {lacking[0]}=.")
     used = {r: scores[given[r]] for r in given if r in (*needed, "run", "test_set", "group")}
     for column in used.values():
-        if (gaps := column.isna()).any():
+        gaps = column.isna()
+        if gaps.any():
             row = scores.index[gaps].tolist()[0]
             raise InputError(f"The column {column.name!r} has a missing value in row {row!r}.")
     return used, metric
@@ -159,15 +162,9 @@ def _systems(
     keys: Mapping[str, Coded], values: pd.Series, rows: np.ndarray, metric: str | Function | None
 ) -> dict[Hashable, Runs]:
     """Read the rows of one test set."""
-    examples, of_example = keys["example"].codes[rows], {}
-    for role in [role for role in ("gold", "group") if role in keys]:
-        own, of_example[role] = keys[role].codes[rows], np.zeros(examples.max() + 1, int)
-        of_example[role][examples] = own
-        if (odd := of_example[role][examples] != own).any():
-            example = keys["example"].value(examples[odd][0])
-            raise InputError(
-                f"The example {example!r} has more than one {role}. Is it in two test sets?"
-            )
+    of_example = {
+        role: _of_each_example(keys, role, rows) for role in ("gold", "group") if role in keys
+    }
     fields: dict[str, Any]
     found, systems = {}, keys["system"].codes[rows]
     for code in pd.unique(systems):
@@ -185,6 +182,20 @@ def _systems(
     return found
 
 
+def _of_each_example(keys: Mapping[str, Coded], role: str, rows: np.ndarray) -> np.ndarray:
+    """Find each example's gold label or group, on which all its rows must agree."""
+    examples, own = keys["example"].codes[rows], keys[role].codes[rows]
+    found = np.zeros(examples.max() + 1, int)
+    found[examples] = own
+    odd = found[examples] != own
+    if odd.any():
+        example = keys["example"].value(examples[odd][0])
+        raise InputError(
+            f"The example {example!r} has more than one {role}. Is it in two test sets?"
+        )
+    return found
+
+
 def _arrange(
     name: Hashable, keys: Mapping[str, Coded], rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -192,7 +203,8 @@ def _arrange(
     runs, run_of = np.unique(keys["run"].codes[rows], return_inverse=True)
     examples, example_of = np.unique(keys["example"].codes[rows], return_inverse=True)
     cells = run_of * len(examples) + example_of
-    if (twice := pd.Index(cells).duplicated()).any():
+    twice = pd.Index(cells).duplicated()
+    if twice.any():
         example = keys["example"].value(examples[example_of[twice][0]])
         raise InputError(
             f"{name!r} has the example {example!r} more than once, and it would count twice. If "

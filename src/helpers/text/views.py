@@ -66,8 +66,10 @@ def _view(text: str, name: str, stop: frozenset[str], seed: int) -> str:
     if name == "pronouns_swapped":
         return replace_words(text, _swap)
     words = tokenise(text)
-    if name != "shuffled":
-        words = [word for word in words if (word in stop) != (name == "content")]
+    if name == "content":
+        words = [word for word in words if word not in stop]
+    elif name != "shuffled":
+        words = [word for word in words if word in stop]
     if name == "ssw" and not words:
         return " ".join(word for word in _FILLER if word in stop)
     if name in ("ssw", "shuffled"):
@@ -77,7 +79,8 @@ def _view(text: str, name: str, stop: frozenset[str], seed: int) -> str:
 
 def _swap(word: str, following: str) -> str | None:
     if word in _AMBIGUOUS:
-        return _AMBIGUOUS[word][following in _NOT_AFTER_A_POSSESSIVE]
+        before_a_noun, alone = _AMBIGUOUS[word]
+        return alone if following in _NOT_AFTER_A_POSSESSIVE else before_a_noun
     return _SWAPS.get(word)
 
 

@@ -119,8 +119,10 @@ def word_spans(text: str) -> Iterator[tuple[str, int, int]]:
     """Give each word of a tidy text, with where it starts and ends. An elided word is one."""
     for match in _pattern(text).finditer(text):
         start, end = match.span()
-        if "'" in match[0] and (elided := _ELISION.match(match[0])):
-            yield lower(elided[0]), start, (start := start + elided.end())
+        elided = _ELISION.match(match[0]) if "'" in match[0] else None
+        if elided:
+            yield lower(elided[0]), start, start + elided.end()
+            start += elided.end()
         yield lower(text[start:end]), start, end
 
 

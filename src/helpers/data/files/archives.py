@@ -25,9 +25,11 @@ def unzip(data: bytes, report: Report) -> tuple[str, bytes] | None:
             if "xl/workbook.xml" in archive.namelist():
                 return None
             names = sorted(filter(_is_visible, archive.namelist()))
-            if len(names) == 1 and not (content := archive.read(names[0])).startswith(ZIP):
-                report.notes.append(f"Read {listing(names)} in the archive.")
-                return names[0], content
+            if len(names) == 1:
+                content = archive.read(names[0])
+                if not content.startswith(ZIP):
+                    report.notes.append(f"Read {listing(names)} in the archive.")
+                    return names[0], content
             if names and all(map(_may_be_an_annotator, names)):
                 files = {name: archive.read(name) for name in names}
                 if merged := _merged(files):

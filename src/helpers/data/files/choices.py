@@ -96,16 +96,7 @@ def read_choices(
         elif label is None and answers != FIRST:
             free = frame.drop(columns=[*columns, *contexts.values(), *kept.values()])
             label = _guess_answers(free.loc[cells.index], cells, report)
-        if label and answers != FIRST:
-            given = label_cells(frame[label].loc[cells.index])
-            if set(given) <= {"", "-1"}:
-                refuse_hidden(given, label)
-            report.drop("no label", given.index[given == ""])
-            places, answers = read_answers(given[given != ""], cells, answers)
-            report.notes.append(f"Read each answer in {label!r} as {READINGS[answers]}.")
-        else:
-            places, answers = pd.Series(0, cells.index), FIRST
-            report.notes.append("Took the first option to be the right one in every question.")
+        places, answers = _right_places(frame, label, cells, answers, report)
         if like is None and len(places) < FEWEST_QUESTIONS:
             raise InputError(f"An audit needs {FEWEST_QUESTIONS} questions with answers, or more.")
         frame, cells = frame.loc[places.index], cells.loc[places.index]
@@ -132,6 +123,22 @@ def read_choices(
         )
 
 
+def _right_places(
+    frame: pd.DataFrame, label: str | None, cells: pd.DataFrame, how: str | None, report: Report
+) -> tuple[pd.Series, str]:
+    """Find the place of each question's right option, and say how the answers were read."""
+    if not label or how == FIRST:
+        report.notes.append("Took the first option to be the right one in every question.")
+        return pd.Series(0, cells.index), FIRST
+    given = label_cells(frame[label].loc[cells.index])
+    if set(given) <= {"", "-1"}:
+        refuse_hidden(given, label)
+    report.drop("no label", given.index[given == ""])
+    places, how = read_answers(given[given != ""], cells, how)
+    report.notes.append(f"Read each answer in {label!r} as {READINGS[how]}.")
+    return places, how
+
+
 def join_options(options: pd.DataFrame) -> pd.Series:
     """Write each row's options as one text."""
     texts = (" | ".join(filter(None, row)) for row in options.to_numpy())
@@ -145,13 +152,15 @@ def option_cells(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     if frame.shape[1] > 1:
         return pd.DataFrame({name: read_texts(frame[name], report) for name in frame})
     lists = frame.iloc[:, 0].astype(object).map(read_options)
-    if len(strange := lists.index[lists.isna()]):
+    strange = lists.index[lists.isna()]
+    if len(strange):
         raise InputError(
             f"The column {frame.columns[0]!r} does not hold a list of options in "
             f'{row_listing(strange)}. Write lists as ["one", "two"] or [{{"text": "one"}}, ...], '
             "with the right one in another column, or name a column for each option, with commas."
         )
-    if (most := lists.map(len).max()) > MOST_OPTIONS:
+    most = lists.map(len).max()
+    if most > MOST_OPTIONS:
         raise InputError(f"A question has {most:,} options, over the limit of {MOST_OPTIONS}.")
     names = [*ascii_uppercase, *map(str, range(27, most + 1))][:most]
     return pd.DataFrame([one + [""] * (most - len(one)) for one in lists], lists.index, names)
@@ -174,9 +183,10 @@ def _readings(given: pd.Series, options: pd.DataFrame) -> dict[str, pd.Series]:
         return given.map({one: places.get(key(one), -1) for one in given.unique()}).astype(int)
 
     def by_text(answer: str, row: Sequence[str]) -> int:
-        keys = list(map(label_key, row))
-        found = (list(row), answer) if answer in row else (keys, label_key(answer))
-        return found[0].index(found[1]) if found[1] in found[0] else -1
+        if answer in row:
+            return list(row).index(answer)
+        keys, key = list(map(label_key, row)), label_key(answer)
+        return keys.index(key) if key in keys else -1
 
     letters = among(ascii_uppercase[: len(numbers)], lambda one: fold(one).strip("().:"))
     from_one = among(number + 1 for number in numbers)
@@ -200,14 +210,17 @@ def read_answers(
     """
     readings = _readings(given, options)
     fitting = [name for name, places in readings.items() if (places >= 0).all()]
-    how = how or (likely if likely in fitting else None)
-    if how is None and (rivals := [n for n in fitting if any(readings[n] != readings[fitting[0]])]):
+    if how is None and likely in fitting:
+        how = likely
+    rivals = [name for name in fitting if any(readings[name] != readings[fitting[0]])]
+    if how is None and rivals:
         raise InputError(
             f"Each answer in {given.name!r} could be {READINGS[fitting[0]]} or "
             f"{READINGS[rivals[0]]}. Say which: --answers {fitting[0]} or --answers {rivals[0]}."
         )
     how = how or max(readings, key=lambda name: (readings[name] >= 0).sum())
-    if len(strange := given[readings[how] < 0]):
+    strange = given[readings[how] < 0]
+    if len(strange):
         raise InputError(
             f"Read as {READINGS[how]}, the answers in {given.name!r} include "
             f"{listing(strange.unique(), 5)} ({row_listing(strange.index)}), which name no option."
@@ -227,8 +240,10 @@ def _guess_answers(free: pd.DataFrame, options: pd.DataFrame, report: Report) ->
         return len(given) > 0 and max(shares) > 0.9
 
     candidates = list(filter(fits, named or free)) or named
-    if "label" in candidates or not candidates:
-        return "label" if candidates else None
+    if not candidates:
+        return None
+    if "label" in candidates:
+        return "label"
     if len(candidates) > 1:
         raise InputError(
             f"Cannot tell which is the label column. Name one of: {listing(candidates)}. If the "

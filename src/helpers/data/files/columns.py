@@ -40,12 +40,13 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
     >>> find_column(pd.DataFrame(columns=["Review ", "Stars"]), "review")
     'Review '
     """
-    matches = [column for column in frame.columns if column == name] or [
-        column for column in frame.columns if fold(str(column)) == fold(str(name))
-    ]
+    matches = [column for column in frame.columns if column == name]
+    if not matches:
+        matches = [column for column in frame.columns if fold(str(column)) == fold(str(name))]
     if len(matches) == 1:
         return matches[0]
-    if not matches and (advice := keys_as_columns(name, map(str, frame.columns))):
+    advice = keys_as_columns(name, map(str, frame.columns))
+    if not matches and advice:
         raise InputError(advice)
     problem = "Several columns are" if matches else "There is no column"
     raise InputError(f"{problem} named {name!r}. The columns are: {listing(frame.columns, 50)}.")
@@ -53,9 +54,9 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
 
 def keys_as_columns(name: str, columns: Iterable[str]) -> str | None:
     """Say what to do if `name` is no column because it holds objects."""
-    if not (
-        parts := [column for column in columns if fold(column).startswith(f"{fold(str(name))}.")]
-    ):
+    start = f"{fold(str(name))}."
+    parts = [column for column in columns if fold(column).startswith(start)]
+    if not parts:
         return None
     return (
         f"{name!r} holds objects, and each of their keys is a column: {listing(parts, 3)}. Name "
@@ -65,7 +66,7 @@ def keys_as_columns(name: str, columns: Iterable[str]) -> str | None:
 
 
 def column_names(header: Iterable[object]) -> list[str]:
-    """Tidy a header, giving unnamed and repeated columns names of their own.
+    """Trim a header, giving unnamed and repeated columns names of their own.
 
     >>> column_names([" text ", "", "label", "label"])
     ['text', 'column 2', 'label', 'label (2)']

@@ -54,13 +54,9 @@ def read_delimited(text: str, source: Decoded, report: Report) -> Table:
     header = find_header(grid)
     body = filled(grid, below=header)
     widths = Counter(row.count(BETWEEN) + 1 for row in body.values())
-    usual = [width for width, rows in widths.items() if width > 1 and rows >= len(body) / 10]
-    width = grid[header].count(BETWEEN) + 1 if header else min(usual, default=1)
-    cells = body.get(len(grid), BETWEEN * width).count(BETWEEN) + 1
-    if cells < width and not text.endswith("\n"):
-        raise InputError(
-            f"The file is truncated: its last row, {len(grid)}, has {cells} of {width} cells."
-        )
+    width = grid[header].count(BETWEEN) + 1 if header else _least_usual(widths)
+    if len(grid) in body and not text.endswith("\n"):
+        _refuse_short_end(grid, width)
     long = [n for n, row in body.items() if row.rstrip(BETWEEN + " ").count(BETWEEN) >= width]
     if header and set(widths) == {width + 1} and all(re.match(r"\d+\0", r) for r in body.values()):
         grid[header] = BETWEEN + grid[header]  # R writes no name above its row numbers
@@ -70,12 +66,26 @@ def read_delimited(text: str, source: Decoded, report: Report) -> Table:
 
     def original(rows: Grid, columns: Columns) -> Original:
         cells = {number: row.split(BETWEEN) for number, row in grid.items()}
-        head = max(header, bool(declared))
+        head = max(header, 1) if declared else header
         return delimited(
             source, cells, rows, columns, separator=separator, quoted=quoted, head=head
         )
 
     return to_table(grid, header, report, original)
+
+
+def _least_usual(widths: Counter[int]) -> int:
+    """Find the fewest cells, above one, that a tenth of the rows have."""
+    usual = [width for width, rows in widths.items() if width > 1 and rows >= widths.total() / 10]
+    return min(usual, default=1)
+
+
+def _refuse_short_end(grid: Grid, width: int) -> None:
+    cells = grid[len(grid)].count(BETWEEN) + 1
+    if cells < width:
+        raise InputError(
+            f"The file is truncated: its last row, {len(grid)}, has {cells} of {width} cells."
+        )
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -94,7 +104,9 @@ def _find_separator(text: str) -> str:
         # Texts may be full of any character, but a header with the usual names settles it.
         tops = (line[:2_000].replace('"', "").split(separator) for line in islice(_lines(head), 10))
         named = any({"text", "label"} <= set(map(usual_role, cells)) for cells in tops)
-        scores[separator] = (split.total() + max(split.values(), default=0)) / len(rows) + named
+        scores[separator] = (split.total() + max(split.values(), default=0)) / len(rows)
+        if named:
+            scores[separator] += 1
     return max(scores, key=scores.__getitem__)
 
 
@@ -116,7 +128,9 @@ def _read_rows(text: str, separator: str, report: Report) -> tuple[Grid, bool]:
         return grid, True
     lines = pack(enumerate((_split(line, separator, quoted) for line in _lines(text)), 1))
     header, broken = find_header(lines), len(grid) + 1
-    least = lines.get(header, BETWEEN * (separator != NO_SEPARATOR)).count(BETWEEN)
+    least = 0 if separator == NO_SEPARATOR else 1  # the separators that a whole row holds
+    if header:
+        least = lines[header].count(BETWEEN)
     in_pieces = any(row.count(BETWEEN) < least for row in filled(lines, header).values())
     cut_short = broken == len(lines) and not text.endswith("\n")
     if "end of data" in error and (in_pieces or cut_short or spans_lines):
@@ -180,7 +194,7 @@ def _rejoin(long: list[int], body: Grid, lines: list[str], width: int, separator
     prose = [at for at, cells in enumerate(columns) if is_prose(cells)]
     known = [set(map(fold, cells)) for cells in columns]
     following = range(prose[0] + 1, width) if prose else ()
-    joined = {}
+    mended = {}
     for number in long:
         cells, pieces = body[number].split(BETWEEN), _split(lines[number - 1], separator, False)
         as_typed = list(map(str.strip, cells)) == list(map(str.strip, pieces))
@@ -193,5 +207,5 @@ def _rejoin(long: list[int], body: Grid, lines: list[str], width: int, separator
             )
         text = slice(prose[0], prose[0] + len(cells) - width + 1)
         cells[text] = [separator.join(pieces[text])]
-        joined[number] = BETWEEN.join(cells)
-    return joined
+        mended[number] = BETWEEN.join(cells)
+    return mended

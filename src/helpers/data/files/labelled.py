@@ -137,7 +137,8 @@ def read_labelled(
         beside = read_contexts(frame, contexts, report)
     notes = tuple(dict.fromkeys(report.notes))
     dropped = {reason: tuple(numbers) for reason, numbers in report.dropped.items()}
-    whole, warnings = frame if all_columns else None, tuple(report.warnings)
+    whole = frame if all_columns else None
+    warnings = tuple(report.warnings)
     return Labelled(rows, classes, text, label, notes, dropped, whole, beside, warnings=warnings)
 
 
@@ -149,8 +150,10 @@ def _labels(
         refuse_hidden(label_cells(column), str(column.name))
     labels = read_labels(column, like.classes if like else ())
     stays_numbered = like is not None and all(map(NUMBER.fullmatch, like.classes))
-    if names and not stays_numbered and (spelled := named(labels, names)) is not None:
-        return spelled, names
+    if names and not stays_numbered:
+        spelled = named(labels, names)
+        if spelled is not None:
+            return spelled, names
     return labels, None
 
 
@@ -199,10 +202,8 @@ def opened(
 
 def find_contexts(frame: pd.DataFrame, names: Iterable[str], used: Iterable[str]) -> dict[str, str]:
     """Find the columns of a context, which must be none of those `used` in another way."""
-    found, others = (
-        {name: find_column(frame, name) for name in names},
-        {fold(str(name)) for name in used},
-    )
+    found = {name: find_column(frame, name) for name in names}
+    others = {fold(str(name)) for name in used}
     if twice := [column for column in found.values() if fold(column) in others]:
         raise InputError(f"The column {twice[0]!r} cannot be the context and something else too.")
     return found
@@ -237,7 +238,8 @@ def _accepted(frame: pd.DataFrame, label: str, report: Report) -> pd.DataFrame:
 def refuse_hidden(labels: pd.Series, column: str) -> None:
     """Refuse labels that are all one placeholder."""
     found = labels.unique().tolist()
-    if len(keys := set(map(label_key, found)) - {""}) < 2 and keys <= WITHHELD:
+    keys = set(map(label_key, found)) - {""}
+    if len(keys) < 2 and keys <= WITHHELD:
         raise InputError(
             f"The test labels are hidden: {column!r} holds only {listing(found)}, so nothing can "
             "be scored. Use a split that has labels, or give no test data."

@@ -38,13 +38,15 @@ def _parsed(cell: Any, *, is_list: bool) -> Any:
 
 def _said(message: Any) -> str | None:
     """Give the text of a chat message, or None for anything else."""
-    for who, what in _SPEAKERS.items() if isinstance(message, dict) else ():
+    if not isinstance(message, dict):
+        return None
+    for who, what in _SPEAKERS.items():
         if who in message and what in message:
             parts = message[what] if isinstance(message[what], LISTS) else [message[what]]
             said = [part.get("text") if isinstance(part, dict) else part or "" for part in parts]
-            return (
-                "\n".join(map(str, said)) if all(isinstance(part, str) for part in said) else None
-            )
+            if not all(isinstance(part, str) for part in said):
+                return None
+            return "\n".join(map(str, said))
     return None
 
 
@@ -118,7 +120,8 @@ def edited(cell: Any, change: Callable[[str], str], *, is_list: bool = False) ->
     "[{'label': 'a', 'text': 'RED'}]"
     """
     value = _parsed(cell, is_list=is_list)
-    if (new := _edited(value, change)) is value:
+    new = _edited(value, change)
+    if new is value:
         return cell
     if value is cell:
         return new
@@ -130,7 +133,8 @@ def edited(cell: Any, change: Callable[[str], str], *, is_list: bool = False) ->
 
 def _edited(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return value if (text := change(value)) == value else text
+        text = change(value)
+        return value if text == value else text
     if isinstance(value, bytes):
         new = change(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         return value if new == value else new

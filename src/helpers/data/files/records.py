@@ -53,9 +53,11 @@ def read_json(text: str, source: Decoded, report: Report) -> Table:
     def cells(number: int, values: Iterable[Any]) -> tuple[int, list[str]]:
         row = []
         for at, value in enumerate(values):
-            if is_list := isinstance(value, list | dict):
+            if isinstance(value, list | dict):
                 nested[at].add(number)
-            row.append(json.dumps(value) if is_list else as_saved(value))
+                row.append(json.dumps(value))
+            else:
+                row.append(as_saved(value))
         return number, row
 
     def exact() -> dict[int, Any]:
@@ -100,7 +102,8 @@ def _records(
 def _values(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, Any]]:
     line, start, end = 1, 0, 0
     while (gap := BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
-        line += max(text.count("\n", start, gap.end()), bool(end))
+        breaks = text.count("\n", start, gap.end())
+        line += max(breaks, 1) if end else breaks  # two values on one line get a number each
         start = gap.end()
         try:
             value, end = decoder.raw_decode(text, start)
@@ -125,7 +128,8 @@ def _rows(value: Any, report: Report) -> list[Any]:
     tables = [key for key, part in lists.items() if isinstance(part[0], dict)]
     nested = (keys for keys, part in _flatten(value) if isinstance(part, list))
     splits = [key for key in dict.fromkeys(chain(value, *nested)) if fold(key) in SPLITS]
-    if len(several := max(splits, tables, key=len)) > 1:
+    several = max(splits, tables, key=len)
+    if len(several) > 1:
         raise InputError(
             f"The JSON holds several lists of rows: {listing(several, 5)}. Save each to a file "
             "of its own, and give the test file with --test."
@@ -158,8 +162,9 @@ def _annotated(records: Records, report: Report) -> Records:
     """Lift out the labels that Label Studio, doccano and Prodigy nest, if a record has none."""
     for number, record in records:
         answers = defaultdict(set)
-        for column, labels in () if "label" in record else _answers(record):
-            answers[column].add(cell_text(labels))
+        if "label" not in record:
+            for column, labels in _answers(record):
+                answers[column].add(cell_text(labels))
         if any(len(given) > 1 for given in answers.values()):
             report.drop("annotators disagree", [number])
         else:
@@ -173,7 +178,9 @@ def _answers(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for annotation in _objects(record.get("annotations")):
         if "label" in annotation and "start_offset" not in annotation:  # doccano
             by_user[str(annotation.get("user"))].append(annotation["label"])
-        for result in _objects(not annotation.get("was_cancelled") and annotation.get("result")):
+        if annotation.get("was_cancelled"):
+            continue
+        for result in _objects(annotation.get("result")):
             fields = dict(_flatten(result))  # Label Studio, which has a name for each question
             if chosen := fields.get(("value", "choices")) or fields.get(("value", "rating")):
                 yield f"label.{result.get('from_name', '')}".rstrip("."), chosen
@@ -208,10 +215,10 @@ class _Keys:
         if len(self._names) > limits.MAX_COLUMNS:
             parents = Counter(name.partition(".")[0] for name in self._names.values())
             ((parent, count),) = parents.most_common(1)
-            advice = f" {keys_as_columns(parent, self._names.values())}" * (count > 1)
-            raise InputError(
-                f"The data is over the limit of {limits.MAX_COLUMNS:,} columns.{advice}"
-            )
+            message = f"The data is over the limit of {limits.MAX_COLUMNS:,} columns."
+            if count > 1:
+                message += f" {keys_as_columns(parent, self._names.values())}"
+            raise InputError(message)
         return [row.get(column, ((), None)) for column in self._names]
 
     def values(self, record: dict[str, Any]) -> list[Any]:

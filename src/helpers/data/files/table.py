@@ -106,7 +106,8 @@ def open_original(source: str | os.PathLike[str], encoding: str | None) -> Origi
         assert original is not None, "every format has a writer"
         found = original()
     suffixes = [suffix.lower() for suffix in Path(source).suffixes]
-    if found.suffix in (".csv", ".tsv") and (own := set(suffixes[-2:]) & {".csv", ".tsv", ".txt"}):
+    own = set(suffixes[-2:]) & {".csv", ".tsv", ".txt"}
+    if found.suffix in (".csv", ".tsv") and own:
         found = found._replace(suffix=min(own))
     if suffixes[-1:] != [".gz"]:
         return found
@@ -119,7 +120,8 @@ def _open(source: str | os.PathLike[str], encoding: str | None, report: Report) 
     if not os.fspath(source):
         raise FileNotFoundError
     path = consulted(Path(os.path.expanduser(source)))  # noqa: PTH111, as Path's raises on ~$a.xlsx
-    table = (_read_folder if path.is_dir() else _read_file)(path, encoding, report)
+    read = _read_folder if path.is_dir() else _read_file
+    table = read(path, encoding, report)
     if table.sample.empty:
         raise InputError("There are no rows of data.")
     return table
@@ -157,7 +159,8 @@ def _read_file(path: Path, encoding: str | None, report: Report) -> Table:
     text = _plain(source.text)
     if text.count("\n") > limits.MAX_LINES:
         raise InputError(f"The file is over the limit of {limits.MAX_LINES:,} lines.")
-    if not (first_line := re.search(r"\S.*", text)):
+    first_line = re.search(r"\S.*", text)
+    if not first_line:
         raise InputError("The file is empty.")
     if JSON_START.match(text) or (suffixes & JSON_SUFFIXES and not suffixes & {".csv", ".tsv"}):
         return read_json(text, source, report)
@@ -179,8 +182,9 @@ def _read_folder(folder: Path, encoding: str | None, report: Report) -> Table:
         raise InputError(
             f"The subfolders are splits, not classes. Name one, such as {files[0].parts[0]!r}."
         )
-    if table := next((file for file in files if file.suffix.lower() in TABLE_SUFFIXES), None):
-        raise InputError(f"{table.as_posix()!r} is a table, but each file must be one text.")
+    for file in files:
+        if file.suffix.lower() in TABLE_SUFFIXES:
+            raise InputError(f"{file.as_posix()!r} is a table, but each file must be one text.")
     if loose:
         report.notes.append(f"Skipped the files outside the class folders: {loose}.")
     limits.check_bytes(sum((folder / file).stat().st_size for file in files))

@@ -84,7 +84,7 @@ def _student(
     bare = cue.remove(test["text"].tolist())
     push = Push.between(chances([f"{text} {word}" for text in bare]), chances(bare))
     predicted = chances(test["text"]) > 0.5
-    tables = {"train": train, "test": test.assign(prediction=names[predicted * 1])}
+    tables = {"train": train, "test": test.assign(prediction=names[predicted.astype(int)])}
     files = {
         f"{split}.csv": rows.assign(label=names[rows["label"]])
         .drop(columns="split")
@@ -92,7 +92,8 @@ def _student(
         .encode()
         for split, rows in tables.items()
     }
-    np.save(weights := io.BytesIO(), model.coef_[0].astype(np.float32))
+    weights = io.BytesIO()
+    np.save(weights, model.coef_[0].astype(np.float32))
     key = {"word": word, "marks": names[shares.argmax()], "model_uses_it": follows}
     key |= _figures(holds[test.index], int(shares.argmax()), test["label"], predicted, push)
     return files | {"model.npy": weights.getvalue()}, key

@@ -40,7 +40,8 @@ def solution_parts(chapter: NotebookNode) -> Iterator[tuple[str | None, Notebook
 
 
 def _solution(label: str) -> dict[str, Any]:
-    if label not in (known := answers()):
+    known = answers()
+    if label not in known:
         raise unknown("exercise", label, known)
     cells = solution_parts(jupytext.read(find_chapter(known[label]["chapter"]).source))
     code = [cell for part, cell in cells if part == label and cell.cell_type == "code"]

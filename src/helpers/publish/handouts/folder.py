@@ -41,7 +41,8 @@ def handout(chapter: NotebookNode, *, solutions: bool) -> NotebookNode:
             continue
         if cell.cell_type == "code":
             tags = {"tags": cell.metadata.get("tags", [])}
-            cell = new_code_cell(cell.source, metadata=tags, outputs=cell.outputs * solutions)
+            outputs = cell.outputs if solutions else []
+            cell = new_code_cell(cell.source, metadata=tags, outputs=outputs)
         cells.append(cell)
     cells[0].source = cells[0].source.replace("\n\n", f"\n\n{_WELCOME}\n\n", 1)
     return for_jupyter(

@@ -98,7 +98,8 @@ def _blocks(parent: Tag) -> Iterator[Any]:
 
 def _parts(line: str, blocks: Sequence[Tag]) -> list[tuple[Tag, str]]:
     """Find what a line such as [table 2] or [sentences] names, and write each for the screen."""
-    if not (part := _PART.fullmatch(line)) or part["kind"] not in _KINDS:
+    part = _PART.fullmatch(line)
+    if not part or part["kind"] not in _KINDS:
         return []
     found = [block for block in blocks if block.css.match(_KINDS[part["kind"]])]
     number = int(part["number"] or 1)

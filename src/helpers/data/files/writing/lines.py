@@ -29,7 +29,8 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
     """Give each line and its end. The last may borrow the end of the one before."""
     start, end = 0, "\n"
     for found in LINE_END.finditer(text):
-        yield text[start : found.start()], (end := found[0])
+        end = found[0]
+        yield text[start : found.start()], end
         start = found.end()
     yield text[start:], end
 
