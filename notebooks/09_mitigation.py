@@ -30,7 +30,7 @@
 # ```{admonition} Before you start
 # :class: tip
 # **You will learn** five ways to stop a model from using a known feature, how a cure can overshoot,
-# and how to judge one without fooling yourself.
+# and how to tell who is harmed without fooling yourself.
 #
 # **You need** {term}`association` and the {term}`push`, logistic regression, and
 # {ref}`paired tests <significance>`.
@@ -62,13 +62,16 @@ import seaborn as sns
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import runs, show, stats
 from helpers.bias import mitigation
 from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.study import CONTROL, CURES, RIT_TINY, ZERO_PUSH
+from helpers.study import CONTROL, CURES, RIT_TINY, TWIN, ZERO_PUSH
+from helpers.study.harms import Harms
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -307,6 +310,23 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Who pays?
+# A **blind twin** has the model's recipe and training texts, and cannot see the cue.
+# [code]
+# [sentence]
+# -->
+#
+# An average does not say who was hurt. To find out, we set the untreated model beside its
+# {term}`blind twin`, which has the same recipe and the same training texts, but cannot see the cue.
+# `helpers.harm` trains both. It compares them apart on the texts where the cue *helps*, by pointing
+# to the true label, and on those where it *misleads*. Here it is at home, where the shortcut seemed
+# to be pure profit.
+
+# %%
+recipe = make_pipeline(CountVectorizer(binary=True), LogisticRegression())
+helpers.harm(recipe, train, home, cue, seeds=[seed])
+
+# %% [markdown]
 # ### Too much medicine
 #
 # <!-- slide
@@ -314,26 +334,27 @@ show.finding(
 # The target is zero. A negative push is a bias like any other.
 # -->
 #
-# If some subtraction is good, is more better? We can turn the dose up, as a multiple of the slope
-# that cancels the push.
+# If some subtraction is good, is more better? We can try any multiple of the slope that cancels
+# the push.
 
 # %%
-doses = pd.Index(np.linspace(0, 2, 9), name="dose")
-overdose = 100 * pd.DataFrame([examine(corrected(d * cancels)) for d in doses], doses)
+multiples = np.linspace(0, 2, 9)
+examined = [examine(corrected(multiple * cancels)) for multiple in multiples]
+overdose = 100 * pd.DataFrame(examined, multiples)
 
 # %% tags=["remove-input"]
 figure, (left, right) = show.panels(1, 2, height=2.9)
 sns.lineplot(overdose[["home", "away"]], markers=True, ax=left)
 sns.lineplot(overdose.push, marker="D", color="black", ax=right)
 right.axhline(0, color="grey", linewidth=1)
-show.label(left, x="Dose", y="Accuracy (%)")
-show.label(right, x="Dose", y="Push (points)")
+show.label(left, x="Multiple of the slope", y="Accuracy (%)")
+show.label(right, x="Multiple of the slope", y="Push (points)")
 show.figure(
     figure,
-    caption="""Subtraction at doses from none to double. This is an illustration on test data, and
+    caption="""Subtraction, from none to double. This is an illustration on test data, and
     we choose nothing from it.""",
-    alt="""Accuracy at home and away, and the push, against the dose. The push crosses zero near a
-    dose of 1.""",
+    alt="""Accuracy at home and away, and the push, against the multiple. The push crosses zero
+    near 1.""",
     source=live,
 )
 
@@ -504,45 +525,88 @@ show.finding(
 )
 
 # %% [markdown]
-# <!-- slide: Who pays?
-# Part imdb's reviews in two: where the stop-word score *helps*, and where it *misleads*.
+# ## Who pays?
+#
+# <!-- slide: A gain that is too good
+# Dropping the stop words *gains* accuracy on imdb. But a model reads only 256 tokens.
+# [figure]
+# -->
+# <!-- slide: A fair twin
+# Cut each review first, and then put a placeholder for each stop word.
 # [table]
-# [sentence]
+# [sentence 2]
 # -->
 #
-# A mean of nothing can be a gain and a loss that cancel. So we part imdb's test reviews in two:
-# those whose stop-word score is on the side of the true label, where the shortcut *helps*, and
-# those where it *misleads*.
+# Look again at imdb in that table. Dropping the stop words *gains* accuracy at home. Is that the
+# harm that they do? We once thought so, and it is a mistake worth seeing.
+#
+# RIT-tiny reads only the first 256 tokens of a review. Drop half of the words, and the rest move
+# up, so the Control reads further, and often reaches the verdict in the last lines. It differs from
+# RIT-tiny in *two* ways. A fair twin differs in one. So we cut each review first, and then put a
+# placeholder for each stop word, and leave the negations and the punctuation where they are. We
+# call that run the Twin. If reading further is what matters, the two should agree on the reviews
+# that fit whole, and part company on those that are cut.
 
 # %%
-ratio_says = store.evaluate(runs.Training(corpus="imdb").on())
-at_home = store.results([*pair, CONTROL], "imdb", **options)
-parted = runs.by_side(at_home, ratio_says)
-sides = helpers.compare(parted, against=RIT_TINY.name, paired_runs=True).effects
+recorded = Harms(store, seeds)
+rivals = {one.name: recorded.between(RIT_TINY, one) for one in [CONTROL, TWIN]}
+fits = recorded.fits(RIT_TINY)
+leads = {
+    (name, kind): found.among(chosen).overall
+    for name, found in rivals.items()
+    for kind, chosen in {"reviews that fit": fits, "reviews that are cut": ~fits}.items()
+}
 
 # %% tags=["remove-input"]
-show.table(
-    sides.unstack(sort=False),
-    caption=f"""The gain over RIT-tiny on imdb, in points, with 95% intervals. The score misleads on
-    {1 - ratio_says.accuracy:.0%} of the reviews.""",
-    source=at_home,
+figure, axes = show.panels(height=2.2)
+show.plots.estimates(axes, leads)
+show.label(axes, x="Lead over RIT-tiny on imdb (points)")
+show.figure(
+    figure,
+    caption=f"""Two models that cannot see the stop words, against one that can. Of the test
+    reviews, {fits.mean():.0%} fit. Lines are 95% intervals over reviews and seeds.""",
+    alt="The leads of the Control and of the Twin, on reviews that fit and on reviews that are cut.",
+    source=rivals,
 )
+short, long = (leads["Control", f"reviews that {kind}"] for kind in ["fit", "are cut"])
+fair = leads["Twin", "reviews that are cut"]
 show.finding(
-    all(sides[name, "misleads"].interval[0] > 0 for name in ["zero push", "Control"])
-    and sides["zero push", "helps"].interval[1] < 0,
-    """**Somebody does pay.** Where the stop words mislead, both cures gain: dropping by
-    {dropping:points} points. The habit puts errors on the writers whose style does not match their
-    verdict. On the other reviews zero push gives its gain back, and dropping changes the accuracy
-    by {elsewhere}. So dropping gains on average at home, though some of that may come from reading
-    further into each review.""",
-    otherwise="""Dropping changes the accuracy by {dropping} points where the stop words mislead,
-    and by {elsewhere} where they help.""",
-    dropping=sides["Control", "misleads"],
-    elsewhere=sides["Control", "helps"],
+    short.effect < 0 < long.interval[0] and fair.interval[1] < long.effect / 2,
+    """**Dropping gains because more of a review fits.** The Control leads by {long:points} points
+    on the reviews that are cut, and by {short} on those that are not. The Twin, which reads no
+    further than RIT-tiny, leads on the cut reviews by {fair}.""",
+    otherwise="""On the reviews that are cut, the Control leads by {long} points and the Twin by
+    {fair}. On the others, the Control leads by {short}.""",
+    short=short,
+    long=long,
+    fair=fair,
 )
 
 # %% [markdown]
-# <!-- slide: Where a cure ought to win
+# Now we can ask who pays, as we did of the planted shortcut. We wrote two tests into
+# {doc}`a plan <../docs/methods>` before we trained the Twin: that it leads on the reviews which the
+# stop words mislead, and that it leads on all of them.
+
+# %%
+rivals["Twin"]
+
+# %% tags=["remove-input"]
+twin = rivals["Twin"]
+misled, average = stats.adjust_pvalues([twin.misleads.pvalue, twin.overall.pvalue])
+show.finding(
+    misled < alpha and twin.misleads.effect > 0,
+    """TODO""",
+    otherwise="""After Holm's correction, the first test has {misled:p}, and the second
+    {average:p}.""",
+    twin=twin,
+    misled=misled,
+    average=average,
+)
+
+# %% [markdown]
+# ## Where a cure ought to win
+#
+# <!-- slide
 # In the counterfactual pairs, a review and its edit have opposite labels and nearly the same stop
 # words.
 # [table]
@@ -554,9 +618,9 @@ show.finding(
 # is a `group`, which counts as one unit.
 
 # %%
-twins = store.results(systems, "imdb", ["counterfactual"], **options)
-answers = runs.by_example(twins)
-answers["group"] = answers.example.map(twins.scores[0].gold.pair)
+edited = store.results(systems, "imdb", ["counterfactual"], **options)
+answers = runs.by_example(edited)
+answers["group"] = answers.example.map(edited.scores[0].gold.pair)
 on_pairs = helpers.compare(answers, against=RIT_TINY.name)
 
 # %% tags=["remove-input"]
@@ -564,7 +628,7 @@ show.table(
     on_pairs.effects.droplevel("test_set").to_frame("gain in accuracy"),
     caption="""The gain over RIT-tiny on the counterfactual pairs, in points, with uncorrected 95%
     intervals. Here all of each system's seeds count, and they are not paired.""",
-    source=twins,
+    source=edited,
 )
 paired = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True).comparisons
 helped = paired[paired.verdict == "better"]
@@ -625,7 +689,7 @@ show.finding(
 # Check the sign of the push.
 # ```
 #
-# ```{dropdown} Check yourself: why not choose the dose that scores best on twitter's test split?
+# ```{dropdown} Check yourself: why not choose the slope that scores best on twitter's test split?
 # Then that split would be validation data, and its score would flatter the cure. Zero push looks at
 # other tweets, and never at their labels.
 # ```
@@ -633,6 +697,10 @@ show.finding(
 # ## Glossary
 #
 # ```{glossary}
+# blind twin
+#   A model that differs from another in one thing alone: a cue is hidden from it. It has the same
+#   recipe and the same training texts, and reads the same part of each.
+#
 # product of experts
 #   Training a model with a fixed shortcut model's logit added to its own, and then using it alone.
 #

@@ -11,7 +11,7 @@
 # # When does a shortcut hurt?
 #
 # We are left with a puzzle. Models plainly use the stop words ({ref}`chapter 5 <out-of-domain>`),
-# and yet taking them away wins back almost nothing ({ref}`chapter 9 <mitigation>`). Is this
+# and yet hiding them wins back almost nothing ({ref}`chapter 9 <mitigation>`). Is this
 # shortcut harmless by nature, or is there just too little of it?
 #
 # A toxicologist would answer by changing the dose. We can do the same without forging a word, by
@@ -24,7 +24,7 @@
 # **You will learn** to vary the strength of a shortcut in real data, to separate its harm from that
 # of its companions, and to test a measure on cases whose answer is known.
 #
-# **You need** the {term}`push` and the {term}`control model`, the cures of chapter 9, and
+# **You need** the {term}`push`, the {term}`blind twin` and the cures of chapter 9, and
 # {ref}`paired tests <significance>`.
 #
 # **Time:** about 40 minutes, and 25 more for the exercises.
@@ -50,7 +50,7 @@ cue: CueName = "stopwords"  # or punctuation, first_word, phrase:WORDS, a,list
 stop_words: StopWords = "english"  # an NLTK language, or a file of words
 doses: Doses = [0.5, 0.64, 0.8, 0.95]  # how often the cue agrees with the label
 size: Count = 4000  # training texts at each dose, if the corpus has enough
-samples: Seeds = [1, 2, 3]  # the seeds that choose those texts
+samples: Seeds = [1]  # the seeds that choose those texts
 
 # The transformers
 seeds: Seeds = [1, 2, 3, 4, 5]  # those that are recorded are used
@@ -63,13 +63,15 @@ recompute: bool = False  # ignore the records; for transformers, only with train
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import runs, show
-from helpers.bias.doses import dosed, largest_size, with_agreement
+from helpers.bias.doses import dosed, size_for
+from helpers.bias.harm import Harm
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.text.stopwords import is_negation
+from helpers.study.harms import DOSES, LINEAR, TRANSFORMERS, Harms
 
 settle(globals())
 store = runs.Store(
@@ -77,14 +79,8 @@ store = runs.Store(
 )
 
 # %% tags=["remove-input"]
-import warnings
-from itertools import product
-
 from helpers.data.corpora import corpus_label
-from helpers.study.measurements import doses as measurements
-from helpers.study.systems import DOSED, DOSED_CONTROLS, DOSES
 
-warnings.simplefilter("ignore", helpers.stats.SmallSampleWarning)  # we mark single runs
 if len(classes := store.corpus(corpus).classes) != 2:
     raise helpers.InputError(
         f"A dose needs two classes, but {corpus_label(corpus)} has {len(classes)}: "
@@ -108,26 +104,19 @@ if len(classes := store.corpus(corpus).classes) != 2:
 
 # %%
 reviews = store.corpus(corpus)
-train, test = sample(reviews.train, 3 * size), sample(reviews.test, 3000)
-empty = [w for w in helpers.load_stop_words(stop_words) if not is_negation(w)]
-my_cue = helpers.fit_cue(cue, train.text, train.label, stop_words=empty)
-train, test = with_agreement(my_cue, train, test)
+train, test = sample(reviews.train, 3 * size), sample(reviews.test, 2000)
+my_cue = helpers.fit_cue(cue, train.text, train.label, stop_words=stop_words)
+train = train.assign(agrees=my_cue.agrees(train.text, train.label))
+n = size_for(train, doses, at_most=size)
 pd.crosstab(train.label, train.agrees)
 
 # %% tags=["remove-input"]
-own_rate, n = train.agrees.mean(), min(size, largest_size(train, doses))
-if n < 20 or test.agrees.value_counts().reindex([True, False], fill_value=0).min() < 5:
-    raise helpers.InputError(
-        f"Too few texts to set these doses: the cue agrees with {own_rate:.0%} of {len(train):,} "
-        "training labels. Each class needs texts that it helps and texts that it misleads, and so "
-        "does the test split. Give more rows, a larger size, or doses nearer to that rate."
-    )
 show.say(
     """In {corpus} the cue agrees with {rate:.0%} of the labels. That is the corpus's own *dose*. To
     make any other, we draw `n` texts, here {n:,}, and take more of one kind and fewer of the other.
     The classes stay equal in size, and no text is edited.""",
     corpus=corpus_label(corpus),
-    rate=own_rate,
+    rate=train.agrees.mean(),
     n=n,
 )
 
@@ -147,10 +136,9 @@ pd.crosstab(strong.label, strong.agrees)
 #
 # <!-- slide
 # - Choosing reviews by their stop words also chooses their content.
-# - So each model gets a **blind twin**: the same texts, with the cue taken out.
+# - So each model gets a **blind twin**: the same texts, with the cue hidden.
 # - The *gap* between them is the cue's doing.
-#
-# Accuracy (%) of two logistic regressions, on the test texts as they come:
+# [code]
 # [output]
 # -->
 #
@@ -158,31 +146,36 @@ pd.crosstab(strong.label, strong.agrees)
 # stop words also chooses their content, as we saw when even a blind model was
 # {term}`associated <association>` with the score. A narrower sample would hurt any model.
 #
-# So each model gets a {term}`blind twin`, which learns from the same texts with the cue taken out.
-# Whatever the choice of texts does to one, it does to the other. The *gap* between them is the
-# cue's doing. Here both are logistic regressions on words and punctuation marks. (Taking out
-# the stop words takes the marks too. At a dose of 0.5 we can see whether that matters.)
-
+# So each model gets a {term}`blind twin`, which learns from the same texts with the cue hidden.
+# Whatever the choice of texts does to one, it does to the other, and the *gap* between them is the
+# cue's doing. This is what the twin reads.
 
 # %%
-def features(prepare):
-    words = TfidfVectorizer(token_pattern=r"[\w']+|\S")
-    return words.fit_transform(prepare(train.text)), words.transform(prepare(test.text))
+opening = " ".join(strong.text.iloc[0].split()[:16])
+print(opening, *my_cue.hide([opening]), sep="\n")
+
+# %% [markdown]
+# <!-- slide: One dose
+# [code]
+# [sentence]
+# -->
+#
+# `helpers.harm` takes a recipe, here a logistic regression on words, and trains both. Only the
+# training texts were chosen: the test texts are taken as they come.
+
+# %%
+recipe = make_pipeline(TfidfVectorizer(), LogisticRegression())
 
 
-inputs = {"model": features(list), "twin": features(my_cue.remove)}
+def experiment(dose):
+    return Harm.pooled(
+        helpers.harm(recipe, dosed(train, dose, n, seed), test, my_cue, seeds=[seed])
+        for seed in samples
+    )
 
 
-def experiment(dose, seed):
-    rows, right = dosed(train, dose, n, seed), {}
-    for name, (known, asked) in inputs.items():
-        fitted = LogisticRegression().fit(known[rows.index], rows.label)
-        right[name] = (fitted.predict(asked) == test.label).astype(float)
-    return test[["agrees"]].assign(dose=dose, run=seed, example=test.index, **right)
-
-
-live = pd.concat(experiment(dose, seed) for dose in doses for seed in samples)
-(100 * live.groupby("dose")[["model", "twin"]].mean()).round(1)
+live = {dose: experiment(dose) for dose in doses}
+live[max(doses)]
 
 # %% [markdown]
 # <!-- slide: Who gains, and who pays?
@@ -191,54 +184,39 @@ live = pd.concat(experiment(dose, seed) for dose in doses for seed in samples)
 # [sentence]
 # -->
 #
-# Those are accuracies on the test texts as they come: only the training texts were chosen. An
-# average can hide a gain and a loss, so we also give the gap on each kind of text. The intervals
-# cover the luck of the sample as well as that of the test texts.
-
+# An average can hide a gain and a loss, so we keep the two kinds of text apart, at every dose.
 
 # %%
-def gaps(table):
-    table = table.assign(score=table.twin - table.model, test_set=table.dose)
-    kinds = {"misleads": ~table.agrees, "all texts": slice(None), "helps": table.agrees}
-    found = {}
-    for kind, rows in kinds.items():
-        tested = helpers.compare(table[rows].assign(system="gap"), against=0)
-        found[kind] = tested.effects["gap"]
-    return pd.DataFrame(found)
-
-
-linear = gaps(live)
+linear = pd.DataFrame({dose: found.effects for dose, found in live.items()}).T
 
 # %% tags=["remove-input"]
+from helpers.wording import count
+
 computed = f"""Computed now: logistic regression on {n:,} texts of {corpus_label(corpus)}, in
-{len(samples)} samples; {len(test):,} test rows."""
+{count(len(samples), "sample")}; {len(test):,} test rows."""
 show.table(
     linear.rename(index="dose {}".format),
     caption="""The twin's accuracy less the model's, in points, with 95% intervals. Above zero,
     seeing the cue does harm.""",
     source=computed,
 )
-nearest = min(doses, key=lambda dose: abs(dose - own_rate))
-natural, highest = linear.loc[nearest], linear.loc[max(doses)]
-slight = max(map(abs, natural["all texts"].interval)) < 0.02
-poison = highest["all texts"].interval[0] > 0.02
+nearest = min(doses, key=lambda dose: abs(dose - train.agrees.mean()))
+natural, highest = live[nearest], live[max(doses)]
 show.finding(
-    abs(nearest - own_rate) < 0.02
-    and slight
-    and poison
+    abs(nearest - train.agrees.mean()) < 0.02
+    and abs(natural.overall.effect) < 0.02 < highest.overall.interval[0]
     and natural.misleads.interval[0] > 0 > natural.helps.effect,
     """At {nearest}, which is about the corpus's own dose, the model loses {natural.misleads:points}
     points to its twin where the cue misleads. It wins some back where the cue helps, and those
-    texts are commoner, so the average hardly moves. That is chapter 9's result again. At {top},
-    the books no longer balance. The loss on the misleading texts is {highest.misleads:points}
-    points, and **the model is {overall:points} points worse overall**.""",
-    otherwise="""At a dose of {top}, the twin leads by {overall} points on all the texts, which is
-    {overall:side}, and by {highest.misleads} where the cue misleads.""",
+    texts are commoner, so the average hardly moves. At {top}, the books no longer balance. The loss
+    on the misleading texts is {highest.misleads:points} points, and **the model is
+    {highest.overall:points} points worse overall**.""",
+    otherwise="""At a dose of {top}, the twin leads by {highest.overall} points on all the texts,
+    which is {highest.overall:side}.""",
     nearest=nearest,
     natural=natural,
     top=max(doses),
     highest=highest,
-    overall=highest["all texts"],
 )
 
 # %% [markdown]
@@ -251,159 +229,204 @@ show.finding(
 #
 # A linear model has no choice but to add up its words. A transformer might learn to look past them,
 # and a pretrained one already knows better evidence. So we repeat the experiment with RIT-tiny and
-# BERT-tiny, each beside its twin, on 6,000 imdb reviews at each dose. Whatever your parameters,
-# this section and the next two are about imdb and its stop words.
+# BERT-tiny, on 6,000 imdb reviews at each dose. Each twin reads the same 256 tokens of a review as
+# its model, with the stop words hidden. Whatever your parameters, the rest of this chapter is about
+# imdb and its stop words.
+
+# %%
+recorded = Harms(store, seeds)
+home = {(name, d): recorded.transformer(name, d) for name in TRANSFORMERS for d in DOSES}
+home["RIT-tiny", 0.95]
 
 # %% tags=["remove-input"]
-agrees = store.measure(measurements.agreement, corpus="imdb").table.agrees
-
-
-def recorded(system, domain, view):
-    at_doses = {dose: system.variant(system.name, dose=dose) for dose in DOSES}
-    options = dict(seeds=seeds, required=train_study)
-    return pd.concat(
-        store.results([one], "imdb", [domain], [view], **options).assign(dose=dose)
-        for dose, one in at_doses.items()
-    )
-
-
-def per_text(results, view="standard"):
-    parts = {
-        dose: runs.by_example(rows, view) for dose, rows in results.groupby("dose")
-    }
-    table = pd.concat(parts, names=["dose"]).reset_index("dose")
-    return table.set_index(["dose", "run", "example"]).score
-
-
-home, abroad, pushes, done, sources = {}, {}, {}, [], []
-for model, twin in zip(DOSED, DOSED_CONTROLS, strict=True):
-    asked = [(s, d, "standard") for d in ["imdb", "yelp-sample"] for s in (model, twin)]
-    parts = [recorded(*one) for one in [*asked, (model, "imdb", "push")]]
-    counts = pd.concat(parts).seed.value_counts()
-    whole = sorted(counts.index[counts == len(parts) * len(DOSES)])
-    if not whole:
-        continue
-    name, parts = model.name.split()[0], [part[part.seed.isin(whole)] for part in parts]
-    for place, both in [(home, parts[:2]), (abroad, parts[2:4])]:
-        right = dict(zip(["model", "twin"], map(per_text, both), strict=True))
-        place[name] = pd.DataFrame(right).reset_index()
-    home[name]["agrees"] = home[name].example.map(agrees)
-    pushes[name] = per_text(parts[4], "push")
-    done += product([model, twin], DOSES, whole)
-    sources += parts
-if not done:
-    raise helpers.InputError("These seeds are not recorded. Set train_study.")
-
-curves = {"Logistic regression": linear} | {name: gaps(t) for name, t in home.items()}
-figure, grid = show.panels(1, len(curves), height=3.5, sharey=True)
+figure, grid = show.panels(1, 2, height=3.5, sharey=True)
+curves = pd.DataFrame({key: found.effects for key, found in home.items()}).T
 looks = {"misleads": "C3s-", "all texts": "ko-", "helps": "C2^--"}
-for axes, (name, curve) in zip(grid, curves.items(), strict=True):
+for axes, name in zip(grid, TRANSFORMERS, strict=True):
     for kind, look in looks.items():
-        points = (
-            pd.DataFrame([(r.effect, *r.interval) for r in curve[kind]], curve.index)
-            * 100
-        )
-        (line,) = axes.plot(points[0], look, markersize=4, label=kind)
-        axes.fill_between(
-            points.index, points[1], points[2], color=line.get_color(), alpha=0.15, lw=0
-        )
-    axes.axhline(0, color="grey", linewidth=1)
-    axes.axvline(own_rate if curve is linear else DOSES[1], color="grey", linestyle=":")
+        show.plots.band(axes, curves.loc[name, kind], look, label=kind)
+    axes.axvline(DOSES[1], color="grey", linestyle=":")
     show.label(axes, x="Dose", title=name)
 grid[0].set_ylabel("Twin's lead (points)")
 show.figure(
     figure,
-    caption="""What seeing the cue costs, against how often it agreed with the training labels: on
-    the test texts where it misleads, on all of them, and where it helps. The dotted line is the
-    corpus's own dose. Bands are 95% intervals over texts and seeds.""",
-    alt="For three models, the blind twin's lead against the dose, on three sets of test texts.",
-    source=[sources, computed],
+    caption="""What seeing the stop words costs, against how often they agreed with the training
+    labels: on the test texts where they mislead, on all of them, and where they help. The dotted
+    line is imdb's own dose. Bands are 95% intervals over texts and seeds, and are not corrected.""",
+    alt="For two transformers, the blind twin's lead against the dose, on three sets of test texts.",
+    source=home,
 )
 
 # %% [markdown]
-# <!-- slide: Five planned claims, each a change from the dose of 0.5
+# <!-- slide: Three planned claims, at a dose of 0.95
 # [table]
-# -->
-# <!-- slide: What the planned tests say
-# [sentences]
+# [sentence]
 # -->
 #
-# Before these runs, we wrote five claims and their tests into {doc}`a plan <../docs/methods>`. A
-# transformer's twin also loses the punctuation, and fits more of a long review into its input, so
-# the two may differ at any dose. Each claim is therefore about a *change* from the dose of 0.5, at
-# which the score says nothing of the label. For each model, `home` and `abroad` are tables like
-# `live`, from imdb and yelp-sample, and `pushes` holds each text's shift.
+# Before we trained these twins, we wrote three claims about the right-hand end of those curves into
+# {doc}`a plan <../docs/methods>`. Each says that the gap is above zero, and the six tests are
+# corrected together.
 
 
 # %%
-def gap(table):
-    return table.set_index(["dose", "run", "example"]).eval("twin - model")
-
-
 def claims(name):
-    here, there, misled = home[name], abroad[name], home[name].query("not agrees")
+    here, there = home[name, 0.95], recorded.transformer(name, 0.95, "yelp-sample")
     return {
-        "A larger dose is used more": pushes[name][0.95] - pushes[name][0.5],
-        "It hurts where the score misleads": gap(misled)[0.95] - gap(misled)[0.5],
-        "It hurts on average at home": gap(here)[0.95] - gap(here)[0.5],
-        "It hurts on average abroad": gap(there)[0.95] - gap(there)[0.5],
-        "imdb's own dose hurts on average": gap(here)[0.64] - gap(here)[0.5],
+        "It hurts where the score misleads": here.gaps.query("not agrees"),
+        "It hurts on average at home": here.gaps,
+        "It hurts on average abroad, on yelp-sample": there.gaps,
     }
 
 
-changes = pd.concat({name: pd.concat(claims(name)) for name in home})
-changes = changes.rename_axis(["system", "test_set", "run", "example"])
-planned = helpers.compare(changes.reset_index(name="score"), against=0)
+gaps = pd.concat({name: pd.concat(claims(name)) for name in TRANSFORMERS})
+gaps = gaps.droplevel(-1).reset_index(names=["system", "test_set"])
+planned = helpers.compare(gaps, against=0)
 
 # %% tags=["remove-input"]
 said = {"better": "holds", "worse": "reversed", "alike": "too small to matter"}
 card = planned.comparisons.set_index(["test_set", "first"]).replace({"verdict": said})
 card["seeds"] = planned.systems.set_index(["test_set", "system"]).runs
 card.loc[card.seeds < 3, "verdict"] = "too few seeds"
+card = card.rename(columns={"result": "gap", "corrected": "p"})
 show.table(
-    card.rename(columns={"result": "effect", "corrected": "p"})[
-        ["verdict", "effect", "p", "seeds"]
-    ],
+    card[["verdict", "gap", "p", "seeds"]],
     formats={"p": "p"},
     sections=True,
-    caption="""The planned tests, in points, with 95% intervals, and p-values after Holm's
-    correction. The first claim is about the push, and the others about the twin's lead.""",
-    source=sources,
+    caption="""The planned tests: the twin's lead in points, with 95% intervals, and p-values after
+    Holm's correction. They are final only with five seeds.""",
+    source=[home[name, 0.95] for name in TRANSFORMERS],
 )
-if len(card) < 10 or card.seeds.min() < 5:
-    show.say(
-        """**These verdicts are not final.** The plan asks for five seeds of both models, and not
-        all of them are on this page."""
-    )
-USED, MISLED, HOME, ABROAD, OWN = claims(next(iter(home)))
-effect, holds = card.result, card.verdict == "holds"
-milder = (
-    list(home) == ["RIT-tiny", "BERT-tiny"]
-    and holds[USED].all()
-    and list(holds[MISLED]) == [True, False]
-    and not holds[[HOME, ABROAD, OWN]].any()
-)
+MISLED, HOME, ABROAD = card.index.unique("test_set")
+holds = card.verdict == "holds"
 show.finding(
-    milder,
-    """**Both transformers use a stronger shortcut far more, and RIT-tiny pays for it where it
-    misleads.** On those reviews its twin's lead grows by {misled[0]:points} points. For the
-    pretrained BERT-tiny it grows by {misled[1]:points}, which does not survive the correction.""",
-    otherwise="""For {names}, from the lowest dose to the highest, the twin's lead on the reviews
-    that mislead changes by {misled} points.""",
-    names=list(home),
-    misled=list(effect[MISLED]),
+    holds[MISLED].all(),
+    """TODO""",
+    otherwise="""For {names}, the twin leads by {misled} points on the reviews that mislead, and by
+    {overall} on all of them.""",
+    names=TRANSFORMERS,
+    misled=list(card.gap[MISLED]),
+    overall=list(card.gap[HOME]),
+    abroad=list(card.gap[ABROAD]),
 )
-near = card.corrected.between(0.05, 0.06)
+
+# %% [markdown]
+# That was our second plan. The first had a worse twin, which *dropped* the stop words and so read
+# further into each review. It allowed for that by testing how the gap changes from a dose of 0.5.
+# Those tests were planned too, so we owe you their results.
+
+# %% tags=["remove-input"]
+earlier = recorded.earlier_plan()
+passed, near = earlier.verdict == "better", earlier[earlier.corrected.between(0.05, 0.06)]
 show.finding(
-    milder and near[MISLED, "BERT-tiny"] and near[HOME, "RIT-tiny"],
-    """We also expected harm on average, and **have not shown it**, at home or abroad. On all of
-    imdb the leads grow by {overall} points. The first narrowly fails the corrected test, as
-    BERT-tiny's loss did above. It is tempting to add seeds until both pass, but a test that may be
-    retaken raises more false alarms than its level allows. The plan says five, so they stay open.
-    At imdb's own dose the changes are {own} points.""",
-    otherwise="On all the reviews it changes by {overall} points.",
-    overall=list(effect[HOME]),
-    own=list(effect[OWN]),
+    passed[:, "used more"].all()
+    and passed.sum() == 3
+    and passed["RIT-tiny", "misled"]
+    and set(near.index) == {("BERT-tiny", "misled"), ("RIT-tiny", "at home")},
+    """Three of its ten claims held: both models used a larger dose more, with pushes that grew by
+    {used:points} points, and RIT-tiny paid where the score misleads. Two narrowly failed, with
+    {near:p}: that BERT-tiny pays there too, and that RIT-tiny pays on average. They failed only
+    because our test is cautious in its [degrees of freedom](../docs/statistics.md), and
+    Satterthwaite's usual rule gives {bolder:p}. But a test may not be changed once its result is
+    known, so those two stay open.""",
+    otherwise="With these seeds, {count} of its ten claims hold.",
+    used=list(earlier.difference[:, "used more"]),
+    near=list(near.corrected),
+    bolder=list(near.bolder),
+    count=passed.sum(),
+)
+
+# %% [markdown]
+# ## How much depends on the model?
+#
+# <!-- slide
+# Six linear models and two transformers, on the same reviews, at a dose of 0.95.
+# [figure]
+# -->
+#
+# Our logistic regression had scikit-learn's default penalty, which is strong, and so favours common
+# words. Before we draw a moral about linear models and transformers, we should try some others. We
+# give six of them the transformers' reviews, at the highest dose.
+
+# %%
+overall = {name: recorded.linear(name, 0.95).overall for name in LINEAR}
+overall |= {name: home[name, 0.95].overall for name in TRANSFORMERS}
+
+# %% tags=["remove-input"]
+figure, axes = show.panels(height=2.9)
+show.plots.estimates(axes, overall)
+show.label(axes, x="Twin's lead on all the test reviews (points)")
+show.figure(
+    figure,
+    caption="""The harm at a dose of 0.95, with 95% intervals over 2,000 test reviews and five
+    samples of 6,000. A larger C is a weaker penalty. The first four weight words by TF-IDF.""",
+    alt="A dot and an interval for each of six linear models and two transformers.",
+    source=[home[name, 0.95] for name in TRANSFORMERS],
+)
+sizes = pd.Series({name: result.effect for name, result in overall.items()})
+least, most = sizes[list(LINEAR)].min(), sizes[list(LINEAR)].max()
+show.finding(
+    least > 0 and sizes.idxmax() == next(iter(LINEAR)),
+    """All six linear models are harmed, but by anything from {least:points} to {most:points}
+    points, and the one that we happened to try first is the worst. **The size of the harm belongs
+    to the recipe, and not to the shortcut.** So we cannot say that transformers take the dose
+    better than linear models do.""",
+    otherwise="The linear models fall {least:points} to {most:points} points behind their twins.",
+    least=least,
+    most=most,
+)
+
+# %% [markdown]
+# ## Is it really the stop words?
+#
+# <!-- slide
+# A **placebo dose**: toss a coin for the sign of each word's weight, and choose by that score.
+# [table]
+# -->
+# <!-- slide: What the placebo dose shows
+# [sentence]
+# -->
+#
+# A real dose has side effects, since writers who use certain stop words differ in other ways too.
+# We can make a purer one. Toss a coin for the sign of each word's weight, and choose reviews by
+# that meaningless score. In this *placebo dose*, the stop words give the label away just as often,
+# but in a direction that has nothing to do with taste in films. We try it on the first linear model.
+
+# %%
+kinds = {"real": False, "placebo": True}
+effects = pd.DataFrame(
+    {
+        f"{kind}, {dose}": recorded.side_effects(dose, placebo=placebo)
+        for kind, placebo in kinds.items()
+        for dose in (0.5, 0.95)
+    }
+).T
+
+# %% tags=["remove-input"]
+names = {"negative": "words if negative", "positive": "if positive", "auc": "real score's AUC"}
+show.table(
+    effects.rename(columns=names),
+    formats=dict(zip([*names.values(), "model", "twin"], [".0f", ".0f", ".2f", "points", "points"], strict=True)),
+    caption="""Each kind of dose, at 0.5 and 0.95: the training reviews' mean lengths, how well the
+    real score ranks them, and the accuracy (%) of the model and its twin. Each of five samples has
+    a placebo of its own.""",
+    source=recorded.linear(next(iter(LINEAR)), 0.95, placebo=True),
+)
+none, real, blank, placebo = (row for _, row in effects.iterrows())
+show.finding(
+    none.twin - real.twin > 2 * (blank.twin - placebo.twin)
+    and placebo.gap.interval[0] > 0.02
+    and none.auc > 0.52,
+    """The real dose makes the negative reviews longer and the positive ones shorter, and it costs
+    even the blind twin {fall:points} points. Nor is 0.5 quite no dose: the score still has an AUC of
+    {none.auc:.2f}. The placebo dose changes the twin's accuracy by only {spared:+points} points, and yet
+    leaves the model {placebo.gap:points} points behind it. **So the gap is the stop words' own
+    doing**, and any pattern of them will do, if it agrees with the labels often enough.""",
+    otherwise="The gap is {real.gap} points at the real dose, and {placebo.gap} at the placebo.",
+    none=none,
+    real=real,
+    placebo=placebo,
+    fall=none.twin - real.twin,
+    spared=placebo.twin - blank.twin,
 )
 
 # %% [markdown]
@@ -414,69 +437,66 @@ show.finding(
 # - Two only **watch** its answers: the paper's departure, and the association.
 # - Two **intervene**: the push, and the word effects.
 #
-# No twin can use a word that it never sees. How often does each instrument accuse one?
+# No model can use a word that it never sees. How often does each instrument accuse one?
 # -->
 #
 # The book has four ways to ask whether a model follows a cue. Two only watch its answers: the
 # paper's departure, and the {term}`association`. Two intervene: the push, and the
 # {term}`word effects <word effect>`. Until now we could try them on a handful of innocent models.
-# Here we have many, since no twin can use a word that it never sees.
+# Here we have many, for at each dose we also trained models with the stop words dropped.
 #
 # We give each instrument every run, one at a time, and count how often it *accuses* the run: how
-# often it finds, at the 5% level, that the run follows the stop words.
+# often it finds, at the 5% level, that the run follows the stop words. The push and the word effects
+# of a blind model are zero by construction, so for those runs only two instruments need marking.
 #
 # <!-- slide: The innocent
-# [table, rows 1-2]
+# [table]
 # -->
 # <!-- slide: The models that see
-# [table, rows 3-4]
+# [table 2]
 # -->
 # <!-- slide: Which instruments can we trust?
 # [sentence]
 # -->
 
+# %%
+watching, intervening = ["departure", "association"], ["push", "word effects"]
+marks = recorded.accusations()
+marks.groupby("blind")[watching + intervening].mean().round(2)
+
 # %% tags=["remove-input"]
-tried = store.measure(measurements.linear_accused, corpus="imdb")
-marks = [tried.table.assign(kind="logistic regression")]
-for system, dose, seed in done:
-    training = system.training("imdb", dose=dose, seed=seed)
-    row = store.measure(measurements.accused, training=training).table
-    marks.append(
-        row.assign(kind="transformers", dose=dose, blind=system in DOSED_CONTROLS)
-    )
-marks, instruments = pd.concat(marks), list(row.columns)
-who = marks.blind.map({True: "Blind twins: ", False: "Models that see: "}) + marks.kind
-groups = marks.groupby([who, marks.dose.map("dose {}".format)])[instruments]
-show.table(
-    groups.agg(lambda accused: f"{accused.sum()} of {len(accused)}"),
-    sections=True,
-    caption="""How many runs each instrument accuses, on imdb. A twin should never be accused. At a
-    dose of 0.5, a model that sees has no reason to follow the score, so that row has no right
-    answer. All the runs meet the same test texts, so their luck is partly shared.""",
-    source=[sources, tried],
-)
-framed = marks[marks.blind][instruments].mean()
-caught = marks[~marks.blind & (marks.dose > 0.5)][instruments].mean()
-undosed = marks[~marks.blind & (marks.dose == 0.5)][instruments].mean()
+blind, seeing = marks[marks.blind], marks[~marks.blind]
+captions = [
+    """How many blind runs each instrument accuses, on imdb. The right answer is none. All the runs
+    meet the same test texts, so their luck is partly shared.""",
+    """How many runs that can see the stop words each instrument accuses. At a dose of 0.5 they have
+    little reason to follow the score, so that row has no right answer.""",
+]
+for rows, asked, caption in zip(
+    [blind, seeing], [watching, watching + intervening], captions, strict=True
+):
+    groups = rows.groupby(["kind", rows.dose.map("dose {}".format)])[asked]
+    tally = groups.agg(lambda accused: f"{accused.sum()} of {len(accused)}")
+    show.table(tally, sections=True, caption=caption, source="Recorded, scaled down.")
+framed = blind[watching].mean()
+caught, undosed = (part[intervening].mean() for _, part in seeing.groupby(seeing.dose == 0.5))
 show.finding(
-    framed[["push", "word effects"]].max() == 0
-    and framed[["departure", "association"]].min() > 0.25
+    framed.min() > 0.25
     and caught["push"] > 0.9
     and undosed["word effects"] > 0.5 > undosed["push"],
     """**The instruments that only watch accuse the innocent.** Departure accuses
-    {framed[departure]:.0%} of the twins, and association {framed[association]:.0%}. They are at
-    their worst where the dose is high, which is just where we would turn to them. The push and the
-    word effects accuse none, and cannot. Above a dose of 0.5, they catch {caught[push]:.0%} and
-    {caught[word effects]:.0%} of the models that see. But at 0.5, the word effects still accuse
-    {undosed[word effects]:.0%} of those, and the push {undosed[push]:.0%}. A rank correlation can
-    find the faintest habit, so ask the push how large it is.""",
-    otherwise="""In the table's order, the instruments accuse {twins:.0%} of the twins, and
-    {others:.0%} of the models that see, above a dose of 0.5.""",
+    {framed[departure]:.0%} of the blind runs, and association {framed[association]:.0%}. They are
+    at their worst where the dose is high, which is just where we would turn to them. Above a dose
+    of 0.5, the push and the word effects catch {caught[push]:.0%} and {caught[word effects]:.0%} of
+    the models that see. But at 0.5, the word effects still accuse {undosed[word effects]:.0%} of
+    those, and the push {undosed[push]:.0%}. A rank correlation can find the faintest habit, so ask
+    the push how large it is.""",
+    otherwise="""Departure accuses {framed[departure]:.0%} of the blind runs, and association
+    {framed[association]:.0%}. Above a dose of 0.5, the push catches {caught[push]:.0%} of the
+    others.""",
     framed=framed,
     caught=caught,
     undosed=undosed,
-    twins=list(framed),
-    others=list(caught),
 )
 
 # %% [markdown]
@@ -489,20 +509,18 @@ show.finding(
 # -->
 #
 # In chapter 9 the five cures had little to win back. At the highest dose there is more. We give
-# them to the logistic regression, and let each know only what its owner would: the chosen training
+# them to a logistic regression, and let each know only what its owner would: the chosen training
 # reviews, and validation reviews of the same dose.
 
 # %%
-treated = store.measure(
-    measurements.linear_cures, corpus="imdb", other_corpus="yelp-sample"
-)
+treated = recorded.cures()
 cures = helpers.compare(treated.table, against="untreated", paired_runs=True).effects
 
 # %% tags=["remove-input"]
 show.table(
     cures.unstack(sort=False),
     caption="""The gain in accuracy over the untreated model at a dose of 0.95, in points, with 95%
-    intervals over 2,000 test texts and five samples. Dropping gives the twin.""",
+    intervals over 2,000 test texts and five samples.""",
     source=treated,
 )
 gains = cures.map(lambda result: result.effect).unstack()
@@ -531,18 +549,14 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    slight and poison and milder,
-    """**The dose makes the poison.** At the rate at which stop words agree with the labels of film
-    reviews, a model's losses on the texts that they mislead are about repaid on the others. Raise
-    that rate to {top}, with real reviews and no edits, and a linear model falls {overall:points}
-    points behind its blind twin. So the paper's worry is sound, and its corpus is a mild case.
-    The small transformers seem to take the dose better. RIT-tiny clearly pays on the texts that
-    mislead, but for both, harm on average is open.""",
-    otherwise="""In {corpus}, at a dose of {top}, the blind twin leads the logistic regression by
-    {overall} points.""",
-    corpus=corpus_label(corpus),
-    top=max(doses),
-    overall=highest["all texts"],
+    least > 0 and holds[MISLED].all(),
+    """TODO""",
+    otherwise="""At a dose of 0.95 on imdb, linear models fall {least:points} to {most:points} points
+    behind their twins. The twins of {names} lead by {overall} points.""",
+    least=least,
+    most=most,
+    names=TRANSFORMERS,
+    overall=list(card.gap[HOME]),
 )
 
 # %% [markdown]
@@ -582,9 +596,6 @@ show.finding(
 # ```{glossary}
 # dose
 #   The share of the training texts in which a cue's score is on the side of the label.
-#
-# blind twin
-#   A model with the same recipe and the same training texts as another, from which a cue is hidden.
 # ```
 #
 # ## Exercises
@@ -612,9 +623,8 @@ show.finding(
 # ```
 
 # %%
-top = live[live.dose == max(doses)]
-lead = (top.twin - top.model).groupby(top.agrees).mean()
-on_validation = max(doses) * lead[True] + (1 - max(doses)) * lead[False]
+top = live[max(doses)]
+on_validation = top.dose * top.helps.effect + (1 - top.dose) * top.misleads.effect
 print(f"The twin's lead would be {100 * on_validation:+.1f} points.")
 
 # %% [markdown]

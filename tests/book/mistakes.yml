@@ -18,4 +18,4 @@ fragile-lists: "[f(result.pvalue for result in without.values()) for f in (min, 
 audit-an-author: "[True, True]"
 fond-of-a-word: list(centred["before"])
 shun-a-word: word.coverage * (1 - word.productivity) + (1 - word.coverage) / 4
-fooled-by-validation: (top.twin - top.model).mean()  # on the test texts as they come
+fooled-by-validation: top.overall.effect  # on the test texts as they come

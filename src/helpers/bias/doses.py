@@ -7,6 +7,8 @@ from helpers.bias.cues.base import cut_point
 from helpers.data.rows import sample
 from helpers.errors import InputError
 
+_FEWEST = 20  # training texts
+
 
 def with_agreement(cue: Cue, train: pd.DataFrame, *others: pd.DataFrame) -> list[pd.DataFrame]:
     """Add to each table a cue's `score`, and whether that `agrees` with the label.
@@ -35,6 +37,18 @@ def largest_size(rows: pd.DataFrame, doses: list[float]) -> int:
     have = pd.crosstab(rows["label"], rows["agrees"]).reindex(columns=[True, False], fill_value=0)
     need = {True: max(doses), False: 1 - min(doses)}
     return 2 * int(min(have[side].min() / share for side, share in need.items() if share))
+
+
+def size_for(rows: pd.DataFrame, doses: list[float], *, at_most: int) -> int:
+    """Choose one size of sample for all of some doses, or say why there can be none."""
+    size = min(at_most, largest_size(rows, doses))
+    if size < _FEWEST:
+        raise InputError(
+            f"Too few texts to set these doses: the cue agrees with {rows['agrees'].mean():.0%} of "
+            f"{len(rows):,} training labels. Each class needs texts that it helps and texts that "
+            "it misleads. Give more rows, a larger size, or doses nearer to that rate."
+        )
+    return size
 
 
 def dosed(rows: pd.DataFrame, dose: float, size: int | None, seed: int = 0) -> pd.DataFrame:

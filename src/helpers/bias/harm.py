@@ -1,12 +1,13 @@
 """Harm: how far a model falls behind its blind twin, and on which texts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from helpers import stats
 from helpers.bias.cues import Editable
@@ -63,6 +64,17 @@ class Harm:
         """The three tests, as a row for a table."""
         tests = {"misleads": self.misleads, "helps": self.helps, "all texts": self.overall}
         return pd.Series(tests, dtype=object)
+
+    @property
+    def gaps(self) -> pd.DataFrame:
+        """`rows` as `compare` takes them, with a `score`: the twin's answer less the model's."""
+        score = self.rows["twin"].astype(float) - self.rows["model"]
+        return self.rows[["run", "example", "agrees"]].assign(score=score)
+
+    def among(self, chosen: ArrayLike) -> Self:
+        """Keep some of the test texts. `chosen` is true or false for each, in their order."""
+        kept = np.asarray(chosen, bool)[self.rows["example"].to_numpy()]
+        return replace(self, rows=self.rows[kept])
 
     def __repr__(self) -> str:
         return "\n".join(self._sentences())

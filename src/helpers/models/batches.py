@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from transformers import AutoTokenizer
 
 from helpers.errors import InputError
+from helpers.models.loading import fetch
 
 Tokens = list[NDArray[np.int32]]
 Hide = Callable[[Sequence[str]], list[str]]  # hides a cue from a twin, after the cut
@@ -23,6 +25,12 @@ def encode(tokenizer: Any, texts: Sequence[str]) -> Tokens:
         chunk = tokenizer(list(texts[start : start + _CHUNK]), truncation=True)
         tokens += [np.array(ids, dtype=np.int32) for ids in chunk["input_ids"]]
     return tokens
+
+
+def token_counts(model: str, texts: Sequence[str]) -> NDArray[np.int64]:
+    """Count the tokens that a model would need to read each text whole."""
+    tokenizer = fetch(AutoTokenizer, model)
+    return np.array([len(ids) for ids in tokenizer(list(texts), verbose=False)["input_ids"]])
 
 
 def read_span(tokenizer: Any, texts: Sequence[str]) -> list[str]:

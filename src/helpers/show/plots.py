@@ -84,6 +84,14 @@ def estimates(
     dots(axes, table, label="", reference=reference)
 
 
+def band(axes: Axes, results: pd.Series, look: str, *, label: str) -> None:
+    """Draw tests' effects in points against their index, as a line in a band of intervals."""
+    effects, lows, highs = 100 * np.array([(r.effect, *r.interval) for r in results]).T
+    (line,) = axes.plot(results.index, effects, look, markersize=4, label=label)
+    axes.fill_between(results.index, lows, highs, color=line.get_color(), alpha=0.15, lw=0)
+    axes.axhline(0, color=COLOURS["grey"], linewidth=1)
+
+
 def score_intervals(systems: Sequence[System], scale: Scale) -> Figure:
     """Draw a row for each of a comparison's systems, with its score and its interval."""
     scores = scale.factor * np.array([(one.score, *one.interval) for one in systems])

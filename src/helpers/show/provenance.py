@@ -11,10 +11,11 @@ from helpers.runs.records import Record
 from helpers.runs.scores import Scores
 from helpers.runs.tables import Pushed
 from helpers.show.prose import listed
+from helpers.study.harms import RecordedHarm
 from helpers.study.systems import COUNTING, is_scaled_down, name_of
 from helpers.wording import count
 
-Source = str | Record | Scores | Iterable[Any] | None
+Source = str | Record | Scores | RecordedHarm | Iterable[Any] | None
 RECORDED = "Recorded"  # in the book, this word links to the status page
 _explained: set[str] = set()  # the stand-in corpora that this page has already warned of
 
@@ -22,7 +23,7 @@ _explained: set[str] = set()  # the stand-in corpora that this page has already 
 def _flatten(source: Source) -> Iterator[str | Record]:
     if isinstance(source, str | Record):
         yield source
-    elif isinstance(source, Scores | Pushed):
+    elif isinstance(source, Scores | Pushed | RecordedHarm):
         yield from source.records
     elif isinstance(source, pd.DataFrame):
         yield from _flatten(source["scores"])

@@ -28,6 +28,7 @@ _SYSTEMS = {
     COLOURS["orange"]: ("RIT-tiny", "RIT-base", "RIT-small"),
     "#8c510a": ("RIT-mini",),
     COLOURS["purple"]: ("Control", "dropping"),
+    "#5f6b7a": ("Twin",),
     COLOURS["red"]: ("zero push",),
     "#6a3d9a": ("subtraction",),
     "#00868b": ("product of experts",),

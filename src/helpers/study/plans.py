@@ -63,6 +63,7 @@ class Study:
     others: tuple[System, ...] = ()  # for Table 2
     larger: tuple[System, ...] = ()  # from imdb, for the effect of size
     control: System = CONTROL
+    twin: System = TWIN
 
     @property
     def pair(self) -> list[System]:
@@ -111,7 +112,7 @@ def get_study(name: str) -> Study:
 
 
 def own_study(settings: Mapping[str, Any]) -> Study:
-    """Make a study of the recipe among some settings: its model, a RIT like it, and a control."""
+    """Make a study of the recipe among some settings: its model, a RIT like it, and so on."""
     recipe = {name: settings[name] for name in _RECIPE.split() if name in settings}
 
     def system(**changes: Any) -> System:
@@ -121,7 +122,8 @@ def own_study(settings: Mapping[str, Any]) -> Study:
     random = system(pretrained=False)
     pretrained = system() if system().training("starter").pretrained else random
     control = random.variant(CONTROL.name, mitigation="drop_stop_words")
-    return Study("own", pretrained, random, "yelp", control=control)
+    twin = random.variant(TWIN.name, mitigation="hide_cue")
+    return Study("own", pretrained, random, "yelp", control=control, twin=twin)
 
 
 def study_of(parameters: Mapping[str, Any]) -> Study:

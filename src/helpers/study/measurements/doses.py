@@ -1,4 +1,4 @@
-"""Measurements of what a dose of the shortcut does, for chapter 14."""
+"""Measurements of the instruments and the cures at each dose, for chapter 14."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -33,13 +33,6 @@ _PLAN = DOSED[0].training("imdb")  # the linear models have the transformers' ro
 
 def _tests(inputs: Inputs, *corpora: str) -> list[pd.DataFrame]:
     return [sample(inputs.split(corpus, "test"), SAMPLE) for corpus in corpora]
-
-
-@measurement(version=1)
-def agreement(inputs: Inputs, *, corpus: str) -> pd.DataFrame:
-    """Give the sample of test texts their stop-word `score`, and say whether it `agrees`."""
-    _, test = with_agreement(StopWords(), inputs.split(corpus, "train"), *_tests(inputs, corpus))
-    return test[["score", "agrees"]].astype({"score": "float32"})
 
 
 @measurement(version=1, slow=True)
