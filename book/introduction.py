@@ -64,14 +64,14 @@ from helpers.data.published import published
 from helpers.study import (
     BERT_TINY,
     CONFIRMATORY,
-    CONTROL,
     COUNTING,
     RIT_TINY,
-    ZERO_PUSH,
+    TWIN,
     get_study,
     subjects,
 )
-from helpers.study.measurements import claims, doses, tasks
+from helpers.study.harms import LINEAR, TRANSFORMERS, Harms
+from helpers.study.measurements import claims, tasks
 
 plan = get_study(study)
 
@@ -108,18 +108,11 @@ asked["test_set"] = asked.corpus.where(asked.corpus == "sst", "others")
 strangers = helpers.compare(asked, against=0).effects
 moving = strangers.map(lambda one: one.interval[0] > 0).groupby("test_set").sum()
 
-cured = store.results([RIT_TINY, ZERO_PUSH, CONTROL], "imdb", ["imdb", "twitter"])
-home, away = (cured[cured.domain == domain] for domain in ["imdb", "twitter"])
-accuracy = cured[cured.system == RIT_TINY.name].groupby("domain").accuracy.mean()
-lost = accuracy["imdb"] - accuracy["twitter"]
-paired = dict(against=RIT_TINY.name, paired_runs=True)
-gains = helpers.compare(runs.by_example(away), **paired).effects.droplevel("test_set")
-parted = runs.by_side(home, store.evaluate(runs.Training(corpus="imdb").on()))
-sides = helpers.compare(parted, **paired).effects[CONTROL.name]
-
-own_dose = store.measure(doses.agreement, corpus="imdb").table.agrees.mean()
-strong = store.measure(doses.linear_cures, corpus="imdb", other_corpus="yelp-sample")
-harm = helpers.compare(strong.table, against="untreated", paired_runs=True).effects
+recorded = Harms(store)
+at_home, on_tweets = (recorded.between(RIT_TINY, TWIN, d) for d in ["imdb", "twitter"])
+lost = at_home.rows.model.mean() - on_tweets.rows.model.mean()
+linear = [recorded.linear(name, 0.95).overall for name in LINEAR]
+dosed = [recorded.transformer(name, 0.95) for name in TRANSFORMERS]
 
 elsewhere = {}
 for corpus in ["snli", "cosmosqa"]:
@@ -166,9 +159,9 @@ if abroad:
         """**Models use it, and pretraining helps, as the paper says.** Change only the stop words
         of a tweet, negations aside, and a small transformer's probability of “positive” moves by
         {push:points} points. Pretraining weakened that habit, or raised the accuracy, in all four
-        of the tests that we planned for it. Of {tried} downloaded models, {at_home} move on a
-        corpus that they were all trained on, but only {elsewhere} clearly does on our other small
-        samples.""",
+        of the tests that we planned for it, though it gives our smallest model no gain at home, and
+        other routes stay open. Downloaded models move mostly on sst: of {tried}, {at_home} do so
+        there, and only {elsewhere} clearly does on our other small samples.""",
         otherwise="""Changing only the stop words of a tweet moves the RIT by {push:points} points.
         Of {tried} downloaded models, {at_home} clearly move on sst, and {elsewhere} elsewhere.""",
         push=abroad.effect,
@@ -177,30 +170,27 @@ if abroad:
         elsewhere=moving["others"],
     )
 show.finding(
-    max(one.interval[1] for one in gains) < lost / 10
-    and sides["misleads"].interval[0] > 0,
+    on_tweets.overall.interval[1] < lost / 10 and at_home.misleads.interval[0] > 0,
     """**Removing it hardly helps in a new domain, but some texts do pay.** The small transformer
     loses {loss:points} points of accuracy between the film reviews that it learnt from and tweets.
-    Cancelling part of the habit changes its accuracy on tweets by {cancelled.effect:+points}
-    points, and dropping the stop words altogether by {dropped.effect:+points}. Yet on reviews whose
-    stop words point the wrong way, dropping them gains {misleads.effect:points} points, against
-    {helps.effect:points} on the rest.""",
-    otherwise="""Dropping the stop words changes the accuracy on tweets by {dropped} points, and on
-    reviews that they mislead by {misleads}.""",
+    A twin that cannot see the stop words differs from it on tweets by {abroad.effect:+points}
+    points. At home, the reviews whose stop words point the wrong way pay
+    {home.misleads.effect:points} points, and on the rest the twin's lead is
+    {home.helps.effect:+points}.""",
+    otherwise="""Hiding the stop words changes the accuracy on tweets by {abroad} points, and on
+    reviews that they mislead by {home.misleads}.""",
     loss=lost,
-    cancelled=gains[ZERO_PUSH.name],
-    dropped=gains[CONTROL.name],
-    **sides,
+    abroad=on_tweets.overall,
+    home=at_home,
 )
 show.finding(
-    harm["dropping", "imdb"].interval[0] > 0.02 and 0.6 < own_dose < 2 / 3,
+    all(one.interval[0] > 0 for one in linear) and 0.6 < at_home.dose < 2 / 3,
     """**A stronger dose can hurt.** In imdb the stop words agree with just under two thirds of the
-    labels. Choose real, unedited reviews so that they agree with 95%, and a linear model
-    falls {harm.effect:points} points behind a twin that cannot see them. Small transformers use the
-    stronger shortcut too, and one clearly pays on the reviews that it misleads. Our planned tests
-    leave open whether it hurts them on average.""",
-    otherwise="At a dose of 95%, a linear model's blind twin leads it by {harm} points.",
-    harm=harm["dropping", "imdb"],
+    labels. Choose real, unedited reviews so that they agree with 95%, and six linear models fall
+    {least:points} to {most:points} points behind twins that cannot see them. TODO""",
+    otherwise="At a dose of 95%, linear models' twins lead by {least:points} to {most:points}.",
+    least=min(one.effect for one in linear),
+    most=max(one.effect for one in linear),
 )
 show.finding(
     all(one.statistic > 0.05 and one.pvalue < 0.05 for one in elsewhere.values()),

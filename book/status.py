@@ -12,10 +12,10 @@
 #
 # Every transformer result in the book comes from one of the runs on this page. It lists how each
 # was trained, on what machine, and what is still missing. The corpus yelp-sample is a small
-# stand-in for the paper's yelp. A RIT has the shape of its pretrained twin and random weights:
-# RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The control, the product of experts and
-# reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models and their twins
-# are {ref}`chapter 14 <when-it-hurts>`'s.
+# stand-in for the paper's yelp. A RIT has the shape of a pretrained model and random weights:
+# RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The Twin, the Control, the product of
+# experts and reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models, with
+# their twins and controls, are {ref}`chapter 14 <when-it-hurts>`'s.
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional

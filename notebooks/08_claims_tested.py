@@ -109,6 +109,7 @@ from helpers.study import (
     RIT_MINI,
     ZERO_PUSH,
 )
+from helpers.study.harms import Harms
 from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
 
 source, yours, ours = corpus or "imdb", plan.is_own or bool(corpus), plan.name == "cpu"
@@ -246,7 +247,7 @@ row
 # | `sags` | its share of the departure from the true retention curve, the paper's sign of bias |
 # | `moved` | its shift under the push |
 # | `cured` | 1 if right, before and after the RIT is corrected until its push is zero |
-# | `blinded`, `blind_home` | 1 if right, for the RIT and for the {term}`control model` |
+# | `blinded`, `blind_home` | 1 if right, for the RIT and for its {term}`blind twin` |
 #
 # "Beats chance" means {term}`balanced accuracy` above that of a constant answer, so a lopsided
 # corpus gives no free points. `above_chance` is our `test` of that. On a balanced corpus it is the
@@ -254,7 +255,7 @@ row
 #
 # The paper infers that the bias costs accuracy abroad. If so, removing it should win points back.
 # We try two ways, which {ref}`chapter 9 <mitigation>` explains: a correction, which cancels only
-# part of the habit, and dropping the words, which removes all of it and the negations too. The
+# part of the habit, and a twin from which the words are hidden, which has none of it. The
 # abstract also says that a model does not need stop words at home. We enter the opposite claim, so
 # there the paper is right if the verdict is *reversed* or *too small to matter*. Now each claim is
 # one line.
@@ -330,9 +331,9 @@ cures = [models.results([cure], home, [away], **chosen) for home, away in curabl
 cured = joined([abroad, *map(by_route, cures)])
 
 first = stayed[stayed.source == corpus_label(source)]
-controls = [plan.control] if len(first) and study != "paper" else []
+blind_twins = [plan.twin] if len(first) and study != "paper" else []
 places_blind = [source, *(away for home, away in routes if home == source)]
-blind = models.results(controls, source, places_blind, **chosen)
+blind = models.results(blind_twins, source, places_blind, **chosen)
 blind_home = runs.by_example(pd.concat([first, blind[blind.domain == blind.source]]))
 blinded = joined([abroad, by_route(blind)])
 # On imdb and yelp, which are balanced, plain accuracy serves.
@@ -358,8 +359,8 @@ claims = {
     "The RIT uses stop words out of domain": test(moved, rit, against=0),
     "Pretraining weakens the habit": test(moved, rit, against=bert),
     "The habit costs accuracy": test(cured, cure.name, against=rit, paired_runs=True),
-    "Dropping the words wins it back": test(blinded, "Control", against=rit),
-    "Stop words are needed at home": test(blind_home, rit, against="Control"),
+    "Hiding the words wins it back": test(blinded, "Twin", against=rit, paired_runs=True),
+    "Stop words are needed at home": test(blind_home, rit, against="Twin", paired_runs=True),
 }
 card = judge(claims)
 print(card.verdict.value_counts().to_string(header=False))
@@ -368,7 +369,7 @@ print(card.verdict.value_counts().to_string(header=False))
 EXISTS, USES = "Counting beats chance", "The RIT uses stop words out of domain"
 HELPS, LOSES = "Pretraining helps at home", "Pretrained models lose less"
 WEAKENS, COSTS = "Pretraining weakens the habit", "The habit costs accuracy"
-DROPS = "Dropping the words wins it back"
+HIDES = "Hiding the words wins it back"
 NO_GAIN = {"reversed", "too small to matter"}
 
 
@@ -404,7 +405,7 @@ if plan.is_own and above_chance(at_home, rit).effect.item().interval[0] <= 0:
     )
 exists = set(verdicts(card, EXISTS)) == {"holds"}
 used = set(verdicts(card, USES)) == {"holds"}
-removed_by = {*verdicts(card, COSTS), *verdicts(card, DROPS)}
+removed_by = {*verdicts(card, COSTS), *verdicts(card, HIDES)}
 harmless = "holds" not in removed_by and bool(removed_by & NO_GAIN)
 links = dict(exists=told(card, EXISTS), uses=told(card, USES), costs=told(card, COSTS))
 show.finding(
@@ -420,19 +421,17 @@ show.finding(
 )
 pays = False
 if ours and not yours and len(blind):
-    both = pd.concat([first[first.system == rit], blind[blind.domain == source]])
-    sides = runs.by_side(both, store.evaluate(runs.Training(corpus=source).on()))
-    paid = helpers.compare(sides, against=rit, paired_runs=True).effects["Control"]
-    pays = paid["misleads"].interval[0] > max(paid["helps"].interval[1], 0)
+    paid = Harms(models, seeds).between(plan.random, plan.twin)
+    pays = paid.misleads.interval[0] > max(paid.helps.interval[1], 0)
     show.finding(
         pays,
         """An average can hide who pays. On the imdb reviews whose stop words point the wrong
-        way, the control beats {rit} by {misleads:points} points. On the others its lead is
-        {helps}. Chapter 14 follows that up.""",
-        otherwise="""Where imdb's stop words mislead, the control's lead over {rit} is
-        {misleads} points, and elsewhere {helps}.""",
+        way, the blind twin beats {rit} by {paid.misleads:points} points. On the others its lead
+        is {paid.helps}. Chapters 9 and 14 follow that up.""",
+        otherwise="""Where imdb's stop words mislead, the blind twin's lead over {rit} is
+        {paid.misleads} points, and elsewhere {paid.helps}.""",
         rit=rit,
-        **paid,
+        paid=paid,
     )
 if len(claims[HELPS]):
     show.finding(
@@ -556,7 +555,8 @@ if ours:
         confirmed and set(planned.verdict[COSTS]) <= NO_GAIN,
         """**The main claim is confirmed.** On both new routes the RIT follows the stop
         words, on grammatical text too. Pretraining raises the accuracy and weakens the
-        habit on both, so here the paper does better than on our first scorecard. **Harm
+        habit on both, so here the paper does better than on our first scorecard, where it
+        gave no gain at home and some routes stayed open. **Harm
         on average is not confirmed.** Cancelling the push changes the accuracy by {gains}
         points. Stop words that were learnt in one domain can be of some use in another.""",
         otherwise="""The planned claim that {rit} uses stop words {uses}.
@@ -588,7 +588,7 @@ if ours:
 # ## Does pretraining protect?
 #
 # <!-- slide
-# Each pretrained model against its random twin. MiniLM has six layers. This part is exploratory.
+# Each pretrained model against a RIT of its shape. MiniLM has six layers. This part is exploratory.
 # [table 2]
 # [sentence 2]
 # -->
@@ -597,7 +597,7 @@ if ours:
 # pretraining does may depend on size. We have four larger models, each of which had one epoch on
 # imdb. This section is exploratory, and makes no correction for the number of its tests.
 #
-# - **MiniLM** has six layers, and **RIT-mini** is its random twin. They read the first 128 tokens
+# - **MiniLM** has six layers, and **RIT-mini** has its shape. They read the first 128 tokens
 #   of a text. MiniLM's pretraining is not BERT's: it was distilled from a larger model, and then
 #   trained on pairs of sentences.
 # - **BERT-base** is the paper's own model, with twelve layers. We have one run of each of two cheap
@@ -606,7 +606,7 @@ if ours:
 
 # %% tags=["remove-input"]
 systems, domains = [*plan.pair, *plan.larger], ["imdb", "rt", "twitter"]
-mini, twin = MINILM.name, RIT_MINI.name
+mini, rit_mini = MINILM.name, RIT_MINI.name
 bases = [BERT_BASE_CPU.name, BERT_BASE_EPOCH.name]
 sized = recorded(systems, "imdb", domains, ["standard", "push"])
 if ours:
@@ -635,14 +635,14 @@ if ours:
     )
 
 # %% [markdown]
-# To see what pretraining does, we need a model and its random twin. We have such a pair at two
+# To see what pretraining does, we need a model and a RIT of its shape. We have such a pair at two
 # sizes, and put the same two questions to each.
 
 # %%
 right, moved = runs.by_example(sized), runs.by_example(sized, "push")
-twins = {bert: rit, mini: twin}
-gained = {name: test(right, name, against=twins[name]).effect for name in twins}
-removed = {name: test(moved, twins[name], against=name).effect for name in twins}
+rits = {bert: rit, mini: rit_mini}
+gained = {name: test(right, name, against=rits[name]).effect for name in rits}
+removed = {name: test(moved, rits[name], against=name).effect for name in rits}
 
 # %% tags=["remove-input"]
 if ours:
@@ -650,24 +650,24 @@ if ours:
     show.table(
         pd.DataFrame(both),
         sections=True,
-        caption="""What pretraining does at each size: a model against its random twin, in
+        caption="""What pretraining does at each size: a model against its RIT, in
         points, over single seeds, with 95% intervals.""",
-        source=sized[sized.system.isin([*twins, *twins.values()])],
+        source=sized[sized.system.isin([*rits, *rits.values()])],
     )
     gentle = recorded(systems, "imdb", ["twitter"], ["grammatical"])
-    nudge = test(by_route(gentle, "grammatical"), twin, against=mini).effect.item()
+    nudge = test(by_route(gentle, "grammatical"), rit_mini, against=mini).effect.item()
     further = by_route(recorded(systems, "imdb", ["yelp-sample"], ["push"]), "push")
-    spared = test(further, twin, against=mini).effect.item()
+    spared = test(further, rit_mini, against=mini).effect.item()
     rest = test(further, mini, against=0).effect.item()
     show.finding(
         all(one.interval[0] > 0 for one in [*gained[mini], *removed[mini], spared])
         and all(one.interval[0] < 0 < one.interval[1] for one in [nudge, rest]),
         """**With six layers, the picture is the paper's.** MiniLM is more accurate than its
-        twin, even at home, and is pushed less far. On yelp-sample it moves
+        RIT, even at home, and is pushed less far. On yelp-sample it moves
         {spared:points} points less, and whether it moves at all stays open, at
-        {rest:points}. But on twitter the grammatical push does not separate the twins:
+        {rest:points}. But on twitter the grammatical push does not separate the two:
         RIT-mini's less MiniLM's is {nudge} points. And one epoch is little for a model
-        that starts from nothing: a twin that trained for longer might close the gaps.""",
+        that starts from nothing: a RIT that trained for longer might close the gaps.""",
         otherwise="""On yelp-sample, MiniLM's push is {rest} points, and RIT-mini's less
         MiniLM's is {spared}. Under the grammatical push on twitter that gap is {nudge}.""",
         spared=spared,
@@ -681,7 +681,7 @@ if ours:
 # [sentence]
 # -->
 #
-# BERT-base has no twin, but we can still ask how far it moves, and how far it departs from the true
+# BERT-base has no RIT here, but we can still ask how far it moves, and how far it departs from the true
 # retention curve.
 
 # %% tags=["remove-input"]
@@ -724,7 +724,7 @@ if ours:
     )
     means = signs.map(lambda result: result.effect)
     show.finding(
-        means.departure[[mini, *bases]].max() < means.departure[[rit, twin]].min()
+        means.departure[[mini, *bases]].max() < means.departure[[rit, rit_mini]].min()
         and means.push[bases].min() > means.push[bert] / 2
         and not passes.all(),
         """The larger pretrained models depart less than either RIT, which points the
@@ -961,7 +961,7 @@ before, after = (stats.auc_test(t.score, t.label) for _, t in pairs.groupby("edi
 show.finding(
     after.interval[1] < 0.5 and moves.pvalue < alpha and moves.effect > 0,
     """On the originals, imdb's stop-word score has an AUC of {before:plain}. On their
-    edited twins it has {after:plain}, so it still favours the old label, as a spurious
+    edited versions it has {after:plain}, so it still favours the old label, as a spurious
     feature should. Yet within a pair the positive version scores higher in {higher:.0%}
     of cases, and lower in only {lower:.0%}. The edits do move it towards the new label, so
     it is not purely spurious.""",

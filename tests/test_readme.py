@@ -4,8 +4,11 @@ import re
 import shlex
 
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
-from helpers import runs, study
+from helpers import load_corpus, runs, study
 from helpers.disk import PROJECT
 
 README = (PROJECT / "README.md").read_text(encoding="utf-8")
@@ -27,3 +30,19 @@ def test_what_is_shown_is_printed(line, command, tmp_path, monkeypatch):
     assert status == 0
     for part in SHOWN[line].split("…"):
         assert " ".join(part.split()) in " ".join(printed.split())
+
+
+def test_a_readers_rows_and_model_go_through_all_four_questions():
+    lines = load_corpus("starter-rt")
+    train, test = (
+        rows.assign(label=rows.label.map({0: "rotten", 1: "fresh"}))
+        for rows in (lines.train[:3000], lines.test[:1000])
+    )
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(train.text, train.label)
+    code = re.search(r"```python\n(import helpers\n.*?)```", README, re.S)[1].splitlines()
+    names = {"train": train, "test": test, "model": model}
+    exec("\n".join(code[:-3]), names)
+    audit, push, harm = (eval(line, names) for line in code[-3:])
+    assert "stopwords" in audit.flagged
+    assert push.interval[0] > 0
+    assert harm.misleads.effect > 0 > harm.helps.effect
