@@ -72,10 +72,13 @@ class Harms:
 
     def side_effects(self, dose: float, *, placebo: bool = False) -> pd.Series:
         """Say what a dose does to its texts, and to the plain linear model and its twin."""
-        texts = self.store.measure(harms.side_effects, corpus=HOME, dose=dose, placebo=placebo)
+        asked = {"corpus": HOME, "dose": dose, "placebo": placebo}
+        texts = self.store.measure(harms.side_effects, **asked).table
         found = self.linear(harms.PLAIN, dose, placebo=placebo)
-        means = {**texts.table.mean(), **found.rows[["model", "twin"]].mean()}
-        return pd.Series({**means, "gap": found.overall})
+        apart = (texts["positive"] - texts["negative"]).abs().mean()
+        model, twin = found.rows[["model", "twin"]].mean()
+        described = {"lengths apart": apart, "AUC": texts["auc"].mean()}
+        return pd.Series({**described, "model": model, "twin": twin, "gap": found.overall})
 
     def accusations(self) -> pd.DataFrame:
         """Try each instrument on each dosed run. The `blind` ones had the stop words dropped."""

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -20,6 +21,8 @@ from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
 from helpers.runs.specs import Training
 from helpers.study.systems import DOSED, SAMPLE
+from helpers.text.counting import count_words
+from helpers.text.stopwords import is_negation
 from helpers.text.views import uniform
 from helpers.text.words import tokenise
 
@@ -92,10 +95,17 @@ def side_effects(
 
 
 def _chosen(train: pd.DataFrame, dose: float, seed: int, placebo: bool) -> pd.DataFrame:
-    """Choose a dose of training rows. For a placebo, a coin gives each word's weight its sign."""
-    cue = StopWords().fit(train["text"].tolist(), train["label"])
-    if placebo:
-        cue.weights *= np.where(uniform("placebo dose", seed, len(cue.weights)) < 0.5, -1, 1)
-    score = cue.score(train["text"].tolist())
+    """Choose a dose of training rows, by the real stop-word score or by a placebo."""
+    texts = train["text"].tolist()
+    cue = StopWords().fit(texts, train["label"])
+    score = _placebo_score(cue, texts, seed) if placebo else cue.score(texts)
     agrees = (score > np.median(score)) == train["label"]
     return dosed(train.assign(agrees=agrees), dose, _SIZE, seed)
+
+
+def _placebo_score(cue: StopWords, texts: list[str], seed: int) -> NDArray[np.float64]:
+    """Let a coin give each word's weight its sign. Centred, or it would mostly measure length."""
+    weights = cue.weights[~cue.weights.index.map(is_negation).to_numpy(bool)]
+    counts = count_words(texts, tuple(weights.index))
+    tossed = weights.to_numpy() * np.where(uniform("placebo dose", seed, len(weights)) < 0.5, -1, 1)
+    return counts @ (tossed - np.average(tossed, weights=counts.sum(axis=0)))
