@@ -82,7 +82,8 @@ def with_datasketch(texts: list[str]) -> int:
     hashes, matched = copies.BANDS * copies.BAND, 0
     index = MinHashLSH(threshold=copies.SIMILARITY, num_perm=hashes)
     for number, sketch in enumerate(MinHash.generator(map(word_pairs, texts), num_perm=hashes)):
-        matched += bool(index.query(sketch))
+        if index.query(sketch):
+            matched += 1
         index.insert(number, sketch)
     return matched
 

@@ -117,10 +117,13 @@ def shuffled(trials: int) -> bool:
     alarms = markers = 0
     for seed in range(trials):
         rows = pools[seed % 2].sample(600, random_state=seed)
-        labels = np.random.default_rng(seed).permutation(len(rows)) % (2, 10)[seed // 2 % 2]
+        classes = 2 if seed % 4 < 2 else 10  # so that each pool is tried with both
+        labels = np.random.default_rng(seed).permutation(len(rows)) % classes
         found = helpers.audit_data(rows.assign(label=labels), seed=seed).findings
-        alarms += bool(found.flagged or found.markers or found.words)
-        markers += bool(found.markers)
+        if found.flagged or found.markers or found.words:
+            alarms += 1
+        if found.markers:
+            markers += 1
     measured = f"{alarms} of {trials}, and {markers} with a marker"
     return report("false alarms", measured, "5%", alarms <= binom.ppf(0.975, trials, 0.05))
 

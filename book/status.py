@@ -33,6 +33,7 @@ from helpers.parameters import settle
 from helpers.runs.grid import describe, is_done
 from helpers.study import STUDIES
 from helpers.study.systems import name_of
+from helpers.wording import count
 
 settle(globals())
 store = runs.Store(data_dir=data_dir)
@@ -44,21 +45,29 @@ manifests = [
 
 
 def recipe(spec):
-    return (
-        f"AdamW at {spec['learning_rate']:g}, {spec['schedule']} schedule; batch "
-        f"{spec['batch_size']}; up to {spec['epochs']} epoch{'s' * (spec['epochs'] > 1)}; "
-        f"{spec['max_length']} tokens; attention dropout {spec['attention_dropout']:g}"
-        + "; bfloat16"
-        * spec.get("bfloat16", False)
-    )
+    parts = [
+        f"AdamW at {spec['learning_rate']:g}, {spec['schedule']} schedule",
+        f"batch {spec['batch_size']}",
+        f"up to {count(spec['epochs'], 'epoch')}",
+        f"{spec['max_length']} tokens",
+        f"attention dropout {spec['attention_dropout']:g}",
+    ]
+    if spec.get("bfloat16"):
+        parts.append("bfloat16")
+    return "; ".join(parts)
 
 
-def dose_of(spec):
-    return "" if spec.get("dose") is None else f", dose {spec['dose']:g}"
+def input_of(spec):
+    parts = [spec["view"]]
+    if spec["balanced"]:
+        parts.append("balanced")
+    if spec.get("dose") is not None:
+        parts.append(f"dose {spec['dose']:g}")
+    return ", ".join(parts)
 
 
 def machine(hardware):
-    threads = f"{hardware['threads']} thread{'s' * (hardware['threads'] > 1)}"
+    threads = count(hardware["threads"], "thread")
     return hardware.get("gpu", f"{hardware['cpu']} ({hardware['device']}), {threads}")
 
 
@@ -68,9 +77,7 @@ listing = pd.DataFrame(
         "corpus": "your file"
         if m["spec"]["corpus"].startswith("file:")
         else m["spec"]["corpus"],
-        "input": m["spec"]["view"]
-        + ", balanced" * m["spec"]["balanced"]
-        + dose_of(m["spec"]),
+        "input": input_of(m["spec"]),
         "seed": m["spec"]["seed"],
         "rows": m["n"],
         "recipe": recipe(m["spec"]),

@@ -163,7 +163,7 @@ def cue_words(holds: sparse.csr_array, question: Numbers, right: Mask) -> pd.Dat
     """
     member, holds = one_hot(question).T, holds.sign()
     applies = (member @ holds) == 1
-    hits = (applies * (member @ (sparse.diags_array(right * 1.0) @ holds))).sum(axis=0)
+    hits = (applies * (member @ (sparse.diags_array(right.astype(float)) @ holds))).sum(axis=0)
     questions = pd.Series(applies.sum(axis=0), name="questions")
     return questions.to_frame().assign(
         coverage=questions / member.shape[0], productivity=hits / questions

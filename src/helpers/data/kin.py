@@ -70,7 +70,7 @@ def find_kin(
     if options is not None:
         loose.append(_unless_common(_as_sets(options.to_numpy(), seed), _COMMON_OPTIONS))
     if loose:
-        groups = _joined(keys, firm, loose)
+        groups = _tied_groups(keys, firm, loose)
     gold, from_test = facts["gold"].to_numpy(np.int64), facts["from_test"].to_numpy()
     lots = facts["lot"].to_numpy()
     return Kin(rows, contexts, options, tokens, gold, from_test, keys, copies, groups, lots)
@@ -128,7 +128,7 @@ def _of_contexts(
     pooled = _near_copies(pd.concat([texts, contexts]), stop_words).reshape(2, -1)
     pairs = pooled.min(axis=0) * pooled.size + pooled.max(axis=0)
     ties = (_hashes(map(_folded, contexts), seed), pairs + 1, alike + 1)
-    return [_unless_common(tie, _COMMON_CONTEXT) * (contexts != "").to_numpy() for tie in ties]
+    return [np.where(contexts == "", 0, _unless_common(tie, _COMMON_CONTEXT)) for tie in ties]
 
 
 def _unless_common(tie: Numbers, share: float) -> Numbers:
@@ -137,7 +137,7 @@ def _unless_common(tie: Numbers, share: float) -> Numbers:
     return np.where(sizes > max(share * len(tie), _NEVER_COMMON), 0, tie)
 
 
-def _joined(keys: Numbers, firm: list[Numbers], loose: list[Numbers]) -> Numbers:
+def _tied_groups(keys: Numbers, firm: list[Numbers], loose: list[Numbers]) -> Numbers:
     """Join the rows that share a tie. A `loose` one is passed over if it would join most rows."""
     groups = np.arange(len(keys))
     for tie in firm:

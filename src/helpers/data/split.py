@@ -105,12 +105,14 @@ def split(
     kin = find_kin([data] if test is None else [data, test], group, stop_words, seed)
     own, strata, classes = ~kin.from_test, kin.gold, data.classes
     if isinstance(data, Choices):  # the place of the answer is no class, to be kept in proportion
-        strata, classes = 0 * strata, ("questions",)
+        strata, classes = np.zeros_like(strata), ("questions",)
     if small := _small(strata[_speakers(kin.keys, kin.lots, own)], classes):
+        fault = "A class is too small" if len(small) == 1 else "Some classes are too small"
+        if isinstance(data, Choices) and kin.contexts.empty:
+            fault += " without a --context"
         raise InputError(
-            f"{'A class is' if len(small) == 1 else 'Some classes are'} too small"
-            f"{' without a --context' * (isinstance(data, Choices) and kin.contexts.empty)}: "
-            f"{listing(small, 5)}. A split needs at least {MIN_CLASS_TEXTS} distinct texts of each."
+            f"{fault}: {listing(small, 5)}. "
+            f"A split needs at least {MIN_CLASS_TEXTS} distinct texts of each."
         )
 
     templated = _small(strata[_speakers(kin.copies, kin.lots, own)], classes)
@@ -200,7 +202,7 @@ def _check_sides(
     for side in plan.sides:
         present = set(strata[found.sides == side])
         if absent := [name for number, name in enumerate(classes) if number not in present]:
-            advice = " Choose a column with more groups, or give test data." * bool(group)
+            advice = " Choose a column with more groups, or give test data." if group else ""
             raise InputError(
                 f"{too_few(group)} to put {listing(absent, 5)} on each side of a split.{advice}"
             )

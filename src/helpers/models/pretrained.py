@@ -69,7 +69,12 @@ class Pretrained:
 
     def _without_commands(self, text: str) -> str:
         """Break up anything, such as ``</s>``, that the tokenizer would take for a command."""
-        return self._special.sub(lambda found: found[0] and f"{found[0][0]} {found[0][1:]}", text)
+
+        def broken_up(found: re.Match[str]) -> str:
+            command = found[0]
+            return f"{command[0]} {command[1:]}" if command else ""
+
+        return self._special.sub(broken_up, text)
 
     def _ids(self, text: str, special: bool = False) -> list[int]:
         return self.tokenizer(text, add_special_tokens=special, verbose=False)["input_ids"]

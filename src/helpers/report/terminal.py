@@ -74,4 +74,4 @@ def _aligned(rows: list[list[str]]) -> Iterator[str]:
 
 def _width(text: str) -> int:
     """Count a terminal's columns: a Chinese character or an emoji takes two."""
-    return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in text)
+    return sum(2 if unicodedata.east_asian_width(one) in "WF" else 1 for one in text)

@@ -41,7 +41,7 @@ def of_table(
         list(shown), shown.map(str).to_numpy().tolist(), f"{caption} {provenance}".strip()
     )
     parts = pd.concat([_in_parts(column) for _, column in values.items()], axis=1)
-    sheet = parts.map(_never_a_formula).rename(columns=_as_text).to_csv(index=False)
+    sheet = parts.map(_never_a_formula).rename(columns=_never_a_formula).to_csv(index=False)
     named = caption or " ".join(shown)
     return _bundle("table", named, csv=sheet.encode("utf-8-sig"), tex=as_latex(table).encode())
 

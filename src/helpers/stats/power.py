@@ -57,7 +57,7 @@ def paired_power(
     level = alpha / 2 if alternative == "two-sided" else alpha
     # The most examples that the loser may win while the test still rejects.
     allowed = binom.ppf(level, decided, 0.5)
-    allowed -= binom.cdf(allowed, decided, 0.5) > level
+    allowed = np.where(binom.cdf(allowed, decided, 0.5) > level, allowed - 1, allowed)
     signs = {"two-sided": (1, -1), "greater": (1,), "less": (-1,)}[alternative]
     rejects = sum(
         binom.cdf(allowed, decided, (1 - sign * difference / disagreement) / 2) for sign in signs

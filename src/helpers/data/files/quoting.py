@@ -19,7 +19,8 @@ def is_quoted(lines: Iterable[str], separator: str, width: int) -> bool:
     """
     marked, rows = [], 0
     for line in lines:
-        rows += separator in line
+        if separator in line:
+            rows += 1
         if '"' in line:
             marked.append(line)
     if all(line.count(separator) == width - 1 for line in marked):
@@ -35,11 +36,16 @@ def _by_their_marks(marked: list[str], rows: int, separator: str) -> bool:
     wrapped = doubled = bare = needless = 0
     for line in marked:
         cells = [cell.strip() for cell in line.split(separator) if '"' in cell]
-        wrapped += any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells)
+        if any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells):
+            wrapped += 1
         for found in map(_WELL_QUOTED.fullmatch, cells):
-            bare += found is None
-            doubled += found is not None and '"' in found[1]
-            needless += found is not None and _needs_no_quotes(found[1])
+            if found is None:
+                bare += 1
+                continue
+            if '"' in found[1]:
+                doubled += 1
+            if _needs_no_quotes(found[1]):
+                needless += 1
     if wrapped >= _NEARLY_ALL * rows:
         return True
     if doubled or bare:
