@@ -14,6 +14,19 @@ MIRROR = os.environ.get("STOPWORD_BIAS_DATA")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
 
+SLOW_FIXTURES = {"browser", "build", "rerun"}
+
+
+def pytest_itemcollected(item):
+    if SLOW_FIXTURES & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_modifyitems(items):
+    """Start on the book's build, which is the longest job, so that no worker waits for it later."""
+    items.sort(key=lambda item: "build" not in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def mirror():
     """The folder with the full corpora."""

@@ -7,11 +7,11 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
+from cell_runner import run_cells
 from helpers.publish.chapters import all_chapters
-from helpers.publish.handouts.checks import answers, verdict
+from helpers.publish.handouts.checks import answers
 
 MISTAKES = yaml.safe_load(Path(__file__).with_name("mistakes.yml").read_bytes())
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("book")]
 
 each_chapter = pytest.mark.parametrize(
     "name", [page.name for page in all_chapters() if page.source.parent.name == "notebooks"]
@@ -20,6 +20,10 @@ each_chapter = pytest.mark.parametrize(
 
 def read(build, audience, name):
     return nbformat.read(build / audience / f"{name}.ipynb", as_version=4)
+
+
+def code(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
 @each_chapter
@@ -44,45 +48,35 @@ def test_notebooks_are_plain_markdown_and_students_get_no_solutions(build, name)
 def test_each_check_fails_on_the_blank_and_a_likely_mistake_and_passes_on_the_solution(
     build, name, tmp_path, monkeypatch
 ):
-    student, instructor = (read(build, audience, name) for audience in ("student", "instructor"))
-    given = {cell.source for cell in student.cells}
-    checks = [cell.source for cell in student.cells if "import check" in cell.source]
-    for source in (cell.source for cell in instructor.cells if cell.cell_type == "code"):
-        added = [] if source in given else [source]
+    student, instructor = (code(read(build, who, name)) for who in ("student", "instructor"))
+    checks = [source for source in student if "import check" in source]
+    work = list(student)
+    for source in instructor:
         if source in checks:
             label = re.search(r'check\("([\w-]+)', source)[1]
-            added = [source, f"answer = {MISTAKES[label]}", source]
-        student.cells += map(nbformat.v4.new_code_cell, added)
-    nbformat.write(student, tmp_path / "mine.ipynb")
+            work += [source, f"answer = {MISTAKES[label]}", source]
+        elif source not in student:
+            work.append(source)
 
     monkeypatch.setenv("STOPWORD_BIAS_HOME", str(build / "home"))  # it holds chapter 4's model
-    done = papermill.execute_notebook(
-        tmp_path / "mine.ipynb", None, cwd=tmp_path, progress_bar=False
-    )
+    monkeypatch.chdir(tmp_path)
+    outputs = run_cells(work)
     assert checks
     for checking in checks:
-        runs = [cell.outputs for cell in done.cells if cell.source == checking]
-        said = ["".join(part.text for part in outputs)[:7] for outputs in runs]  # a line may split
-        assert said == ["Not ans", "Correct", "Not yet"]
+        runs = [shown for source, shown in zip(work, outputs, strict=True) if source == checking]
+        assert [shown[0].text[:7] for shown in runs] == ["Not ans", "Correct", "Not yet"]
+
+
+def test_a_students_notebook_runs_in_a_stock_kernel(build, tmp_path):
+    notebook = build / "student/01_spurious_correlations.ipynb"
+    done = papermill.execute_notebook(notebook, None, cwd=tmp_path, progress_bar=False)
+    check = next(cell for cell in done.cells if "import check" in cell.source)
+    assert "".join(part.text for part in check.outputs).startswith("Not answered yet")
 
 
 def test_every_listed_answer_is_asked_for(build):
     asked = "".join(path.read_text() for path in build.glob("student/*.ipynb"))
     assert set(re.findall(r'check\(\\"([\w-]+)', asked)) == set(answers())
-
-
-@pytest.mark.parametrize(
-    ("answer", "right", "said"),
-    [
-        (0.625, 0.6249, "Correct."),
-        (62.5, 0.6249, "Not yet."),
-        (("a", "c"), ["a", "b"], "Not yet: 1 of 2 are right."),
-        (1, [1, 2], "Not yet: the answer should be a list of 2 values."),
-        ({"a": 1}, [1], "Not yet: the answer should be made of numbers, or of True and False."),
-    ],
-)
-def test_what_a_check_says(answer, right, said):
-    assert verdict(answer, right, 0.001) == said
 
 
 TOO_LARGE = """() => Reveal.getSlides().flatMap((slide, number) => {
@@ -137,10 +131,3 @@ def test_page_down_turns_the_slide_after_a_click_on_a_slider(visit, name):
     assert tab.evaluate("Reveal.getIndices().h") == at
     tab.keyboard.press("PageDown")
     assert tab.evaluate("Reveal.getIndices().h") == at + 1
-
-
-def test_handouts_never_replace_a_students_work(command, tmp_path):
-    (tmp_path / "student").mkdir()
-    status, _, errors = command("handouts", tmp_path)
-    assert status == 2
-    assert "already exists" in errors

@@ -13,8 +13,6 @@ import helpers
 from helpers.disk import PROJECT
 from helpers.publish.chapters import all_chapters
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("book")]
-
 EXECUTED = [f"{page.source.parent.name}/{page.name}" for page in all_chapters()]
 WRITTEN = [
     f"{folder}/{page.stem}"

@@ -1,9 +1,10 @@
 from dataclasses import dataclass
 
+import jupytext
 import pytest
 
+from cell_runner import run_cells
 from helpers.publish.chapters import find_chapter
-from helpers.publish.execute import execute
 
 
 @dataclass
@@ -15,13 +16,15 @@ class Page:
     withheld: list[str]
 
 
-def plain(output):
-    return " ".join((output.get("text") or output.data["text/plain"]).split())
-
-
-def pytest_itemcollected(item):
-    if "rerun" in item.fixturenames:
-        item.add_marker(pytest.mark.slow)
+def code_with(chapter, values):
+    """List a chapter's code, with a cell of `values` where papermill would put it."""
+    sources = []
+    for cell in jupytext.read(chapter.source).cells:
+        if cell.cell_type == "code":
+            sources.append(cell.source)
+        if "parameters" in cell.metadata.get("tags", []):
+            sources.append("\n".join(f"{name} = {value!r}" for name, value in values.items()))
+    return sources
 
 
 @pytest.fixture
@@ -31,9 +34,9 @@ def rerun():
     def run(name, **values):
         chapter = find_chapter(name)
         assert set(values) <= set(chapter.parameters)
-        notebook, _ = execute(chapter, chapter.select(values))
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-        said = [(output.get("metadata", {}).get("finding"), plain(output)) for output in outputs]
+        cells = run_cells(code_with(chapter, chapter.select(values)))
+        outputs = [output for cell in cells for output in cell]
+        said = [(one.metadata.get("finding"), " ".join(one.text.split())) for one in outputs]
         return Page(
             text="\n".join(text for _, text in said),
             found="\n".join(text for held, text in said if held),

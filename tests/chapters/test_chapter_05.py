@@ -37,17 +37,13 @@ def test_no_conclusion_is_drawn_from_a_model_that_learnt_nothing(rerun, own_file
     assert "RIT" not in page.found
 
 
-def test_the_source_alone_is_not_out_of_domain(rerun):
-    page = rerun("05", targets="imdb", second_targets="yelp-sample")
-    assert "imdb is left out of the targets" in page.text
-    assert "out of domain" not in page.found
-    assert "away from home" not in page.found
+def test_the_source_alone_is_not_out_of_domain_and_the_live_push_follows_its_parameters(rerun):
+    usual = rerun("05", targets="imdb", second_targets="yelp-sample")  # the live push ignores these
+    assert "imdb is left out of the targets" in usual.text
+    assert "out of domain" not in usual.found
+    assert "away from home" not in usual.found
 
-
-def test_the_live_push_follows_its_parameters(rerun):
-    usual, phrase, few = (
-        rerun("05", **p) for p in ({}, {"cue": "phrase:bad"}, {"stop_words": "and,no"})
-    )
+    phrase, few = rerun("05", cue="phrase:bad"), rerun("05", stop_words="and,no")
     pushes = [
         re.findall(r"Push: shift in probability (\S+)", page.text) for page in (usual, phrase, few)
     ]

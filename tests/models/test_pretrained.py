@@ -22,6 +22,8 @@ CHAT, PLAIN = "HuggingFaceTB/SmolLM2-135M-Instruct", "distilbert/distilgpt2"
 TEXTS = ["A joy.", "Dull, {text} and {0} far too long for its own good.", "A joy."]
 PROMPT = "Review: {text} Is it positive or negative?"
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def downloaded(kind, name):

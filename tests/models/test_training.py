@@ -183,6 +183,7 @@ Store(device="cpu").train(Training(corpus=sys.argv[1], **{settings}))
 """
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_predictions(store, own_file, monkeypatch, tmp_path):
     code = KILLED_RUN.format(settings=SETTINGS)
     killed = subprocess.run([sys.executable, "-c", code, own_file], capture_output=True, text=True)

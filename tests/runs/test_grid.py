@@ -73,6 +73,7 @@ def test_a_study_takes_a_folder_in_place_of_its_hub_model(command, small_mirror,
     assert json.loads(weights.read_text())["vocab_size"] == 7
 
 
+@pytest.mark.slow
 def test_two_processes_that_want_one_run_train_it_once(own_file, home):
     code = (
         "import sys; from helpers.runs import Store, Training; s = Store(progress=False);"
@@ -117,6 +118,7 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 def test_training_works_on_a_bare_node(profile, small_mirror, command):
     grid = profile(corpus="sst", data_dir=str(small_mirror))
     arguments = [sys.executable, "-c", BARE_NODE, "train", "--profile", grid]
@@ -141,6 +143,7 @@ def kill(process):
                 one.kill()
 
 
+@pytest.mark.slow
 def test_a_cluster_finishes_the_grid_when_a_worker_is_killed(profile, tmp_path):
     pytest.importorskip("distributed")
     contact = tmp_path / "scheduler.json"

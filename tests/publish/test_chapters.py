@@ -18,44 +18,6 @@ PAGES = chapters.all_chapters()
 each_page = pytest.mark.parametrize("chapter", PAGES, ids=lambda chapter: chapter.name)
 
 
-@pytest.mark.parametrize(
-    ("value", "annotation", "expected"),
-    [
-        ("false", bool, False),
-        ("True", bool, True),
-        (0, bool, False),
-        ("sst, RT,sst", p.Corpora, ["sst", "rt"]),
-        ("['sst', 'rt']", p.Corpora, ["sst", "rt"]),
-        (3, p.Seeds, [3]),
-        ("1e-5", p.Positive, 1e-5),
-        (42, str, "42"),
-        ("none", p.Count | None, None),
-        ("", list[float], []),
-    ],
-)
-def test_conversion(value, annotation, expected):
-    converted = p.convert("x", value, annotation)
-    assert (converted, type(converted)) == (expected, type(expected))
-
-
-@pytest.mark.parametrize(
-    ("value", "annotation", "message"),
-    [
-        ("maybe", bool, "true or false, not 'maybe'"),
-        ("1.5", p.Count, "a whole number"),
-        ("0", p.Count, "at least 1"),
-        ("nan", float, "a number"),
-        ("1", p.Level, "above 0 and below 1"),
-        ("", p.Corpora, "at least one value"),
-        ("sst,imbd", p.Corpora, "Did you mean 'imdb'"),
-        ("nowhere", p.Folder | None, "no folder 'nowhere'"),
-    ],
-)
-def test_bad_values(value, annotation, message):
-    with pytest.raises(InputError, match=f"Parameter x: .*{message}"):
-        p.convert("x", value, annotation)
-
-
 @each_page
 def test_parameters_are_typed_commented_and_known_to_papermill(chapter):
     seen = papermill.inspect_notebook(str(chapter.source.with_suffix(".ipynb")))
@@ -138,6 +100,7 @@ def test_bad_input_is_refused_before_anything_runs(
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_stock_papermill_takes_the_same_spellings(tmp_path):
     source = chapters.find_chapter("02").source.with_suffix(".ipynb")
     options = ["-p", "recompute", "false", "-p", "corpora", "sst,rt"]

@@ -42,6 +42,7 @@ def append(path, text):
     path.write_text(path.read_text() + text)
 
 
+@pytest.mark.slow
 def test_a_rebuild_executes_only_what_changed(project, tmp_path, capsys, monkeypatch):
     def compiled(source, strict):
         (source / "site").mkdir(exist_ok=True)
@@ -69,6 +70,7 @@ def test_a_rebuild_executes_only_what_changed(project, tmp_path, capsys, monkeyp
     assert executed(two=str(data)) == ["one", "two"]
 
 
+@pytest.mark.slow
 def test_a_warning_or_a_failing_cell_fails_the_build_and_leaves_the_old_site(
     project, tmp_path, monkeypatch
 ):
@@ -92,6 +94,7 @@ def test_a_warning_or_a_failing_cell_fails_the_build_and_leaves_the_old_site(
     assert "mybinder" not in (index.parent / "notebooks/two.html").read_text()
 
 
+@pytest.mark.slow
 def test_launch_buttons_appear_once_a_repository_is_set(project, tmp_path):
     config = project / "_config.yml"
     config.write_text(config.read_text().replace('url: ""', "url: https://github.com/example/book"))

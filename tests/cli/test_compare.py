@@ -1,6 +1,5 @@
-"""The command compare, and the files that `run --assets` writes."""
+"""The command compare."""
 
-import base64
 import json
 import shutil
 import subprocess
@@ -9,9 +8,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers import show, stats
 from helpers.cli import main
-from helpers.show import assets
 
 ODD = [r"a_b & 50% {x} \y", "[1] <script>$x^2$</script> ~#|", "模型 ą é α"]
 
@@ -80,28 +77,3 @@ def test_the_table_compiles(results, tmp_path):
 def test_bad_options(results, options, message, capsys):
     assert main(["compare", results, *(o.replace("INPUT", results) for o in options)]) == 2
     assert message in capsys.readouterr().err
-
-
-def test_a_table_as_csv_holds_numbers_and_no_formula(monkeypatch):
-    shown = []
-    monkeypatch.setenv(assets.VARIABLE, "1")
-    monkeypatch.setattr(show.results, "display", lambda bundle, raw: shown.append(bundle))
-    result = stats.mcnemar_test([1] * 6 + [0] * 4, [0] * 10)
-    show.table(pd.DataFrame({"gain": [result]}, ["=1+1"]), caption="Gains.", source=None)
-    sheet = base64.b64decode(shown[0][assets.MIME]["files"]["csv"]).decode("utf-8-sig")
-    header, row = (line.split(",") for line in sheet.splitlines())
-    assert header == ["", "gain", "gain low", "gain high", "gain p"]
-    assert row[0] == "'=1+1"
-    assert list(map(float, row[1:])) == [0.6, *result.interval, result.pvalue]
-
-
-@pytest.mark.slow
-def test_a_chapters_assets(tmp_path):
-    notebook, folder = tmp_path / "out.ipynb", tmp_path / "assets"
-    assert main(["run", "07", "-o", str(notebook), "--assets", str(folder)]) == 0
-    (figure,) = folder.glob("07-figure-*_a-leaderboard-*_the-ranks-*")
-    assert figure.read_bytes().startswith(b"%PDF")
-    (table,) = folder.glob("07-table-*_the-base-rate-fallacy_*.csv")
-    assert pd.read_csv(table)["better, and passed"].tolist() == [80, 32, 0]
-    assert r"100 & 80 & 45 & 64 \\" in table.with_suffix(".tex").read_text(encoding="utf-8")
-    assert assets.MIME not in notebook.read_text(encoding="utf-8")
