@@ -81,7 +81,7 @@ neural = store.results(
 )
 right = pd.concat([runs.by_example(neural, "ssw"), runs.by_example(counted)])
 commonest = right.groupby("test_set").gold.transform(lambda gold: gold.mode()[0])
-right["score"] -= right.gold == commonest
+right["score"] -= (right.gold == commonest).astype(float)
 leads = helpers.compare(right, against=0).effects
 wins = [c for c, lead in leads[COUNTING.name].items() if lead.interval[0] > 0]
 losses = [c for c, lead in leads[COUNTING.name].items() if lead.interval[1] < 0]

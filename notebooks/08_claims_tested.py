@@ -299,7 +299,7 @@ def departing(table, home, away):
     return rows.assign(score=sag)
 
 
-def joined(tables):
+def stacked(tables):
     return pd.concat(tables or [abroad[:0]])
 
 
@@ -323,19 +323,19 @@ guessed["test_set"] = guessed.system + ", " + guessed.test_set
 abroad, moved = by_route(results), by_route(results, "push")
 reached = set(abroad.test_set)
 routes = [(h, a) for h in sources for a in sources[h] if route(h, a) in reached]
-lost = joined([losses(*one) for one in routes])
-sags = joined([departing(abroad, *one) for one in routes])
+lost = stacked([losses(*one) for one in routes])
+sags = stacked([departing(abroad, *one) for one in routes])
 
 curable = [(home, away) for home, away in routes if about(home).has_validation]
 cures = [models.results([cure], home, [away], **chosen) for home, away in curable]
-cured = joined([abroad, *map(by_route, cures)])
+cured = stacked([abroad, *map(by_route, cures)])
 
 first = stayed[stayed.source == corpus_label(source)]
 blind_twins = [plan.twin] if len(first) and study != "paper" else []
 places_blind = [source, *(away for home, away in routes if home == source)]
 blind = models.results(blind_twins, source, places_blind, **chosen)
 blind_home = runs.by_example(pd.concat([first, blind[blind.domain == blind.source]]))
-blinded = joined([abroad, by_route(blind)])
+blinded = stacked([abroad, by_route(blind)])
 # On imdb and yelp, which are balanced, plain accuracy serves.
 half = dict(against=0.5, metric="balanced_accuracy" if yours and len(guessed) else None)
 
@@ -359,8 +359,12 @@ claims = {
     "The RIT uses stop words out of domain": test(moved, rit, against=0),
     "Pretraining weakens the habit": test(moved, rit, against=bert),
     "The habit costs accuracy": test(cured, cure.name, against=rit, paired_runs=True),
-    "Hiding the words wins it back": test(blinded, "Twin", against=rit, paired_runs=True),
-    "Stop words are needed at home": test(blind_home, rit, against="Twin", paired_runs=True),
+    "Hiding the words wins it back": test(
+        blinded, "Twin", against=rit, paired_runs=True
+    ),
+    "Stop words are needed at home": test(
+        blind_home, rit, against="Twin", paired_runs=True
+    ),
 }
 card = judge(claims)
 print(card.verdict.value_counts().to_string(header=False))
@@ -681,8 +685,8 @@ if ours:
 # [sentence]
 # -->
 #
-# BERT-base has no RIT here, but we can still ask how far it moves, and how far it departs from the true
-# retention curve.
+# BERT-base has no RIT here, but we can still ask how far it moves, and how far it departs from the
+# true retention curve.
 
 # %% tags=["remove-input"]
 if ours:

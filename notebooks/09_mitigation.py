@@ -554,7 +554,10 @@ fits = recorded.fits(RIT_TINY)
 leads = {
     (name, kind): found.among(chosen).overall
     for name, found in rivals.items()
-    for kind, chosen in {"reviews that fit": fits, "reviews that are cut": ~fits}.items()
+    for kind, chosen in {
+        "reviews that fit": fits,
+        "reviews that are cut": ~fits,
+    }.items()
 }
 
 # %% tags=["remove-input"]
@@ -565,7 +568,7 @@ show.figure(
     figure,
     caption=f"""Two models that cannot see the stop words, against one that can. Of the test
     reviews, {fits.mean():.0%} fit. Lines are 95% intervals over reviews and seeds.""",
-    alt="The leads of the Control and of the Twin, on reviews that fit and on reviews that are cut.",
+    alt="The leads of the Control and of the Twin, on reviews that fit and on those that are cut.",
     source=rivals,
 )
 short, long = (leads["Control", f"reviews that {kind}"] for kind in ["fit", "are cut"])

@@ -235,7 +235,9 @@ show.finding(
 
 # %%
 recorded = Harms(store, seeds)
-home = {(name, d): recorded.transformer(name, d) for name in TRANSFORMERS for d in DOSES}
+home = {
+    (name, d): recorded.transformer(name, d) for name in TRANSFORMERS for d in DOSES
+}
 home["RIT-tiny", 0.95]
 
 # %% tags=["remove-input"]
@@ -252,8 +254,8 @@ show.figure(
     figure,
     caption="""What seeing the stop words costs, against how often they agreed with the training
     labels: on the test texts where they mislead, on all of them, and where they help. The dotted
-    line is imdb's own dose. Bands are 95% intervals over texts and seeds, and are not corrected.""",
-    alt="For two transformers, the blind twin's lead against the dose, on three sets of test texts.",
+    line is imdb's own dose. Bands are uncorrected 95% intervals over texts and seeds.""",
+    alt="For two transformers, the twin's lead against the dose, on three sets of test texts.",
     source=home,
 )
 
@@ -316,7 +318,10 @@ show.finding(
 
 # %% tags=["remove-input"]
 earlier = recorded.earlier_plan()
-passed, near = earlier.verdict == "better", earlier[earlier.corrected.between(0.05, 0.06)]
+passed, near = (
+    earlier.verdict == "better",
+    earlier[earlier.corrected.between(0.05, 0.06)],
+)
 show.finding(
     passed[:, "used more"].all()
     and passed.sum() == 3
@@ -387,9 +392,9 @@ show.finding(
 # -->
 #
 # A real dose has side effects, since writers who use certain stop words differ in other ways too.
-# We can make a purer one. Toss a coin for the sign of each word's weight, and choose reviews by
-# that meaningless score. In this *placebo dose*, the stop words give the label away just as often,
-# but in a direction that has nothing to do with taste in films. We try it on the first linear model.
+# So we try another. Toss a coin for the sign of each word's weight, and choose reviews by that
+# meaningless score. In this *placebo dose*, the stop words give the label away just as often, but
+# in a direction that has nothing to do with taste in films. We give it to the first linear model.
 
 # %%
 kinds = {"real": False, "placebo": True}
@@ -402,31 +407,32 @@ effects = pd.DataFrame(
 ).T
 
 # %% tags=["remove-input"]
-names = {"negative": "words if negative", "positive": "if positive", "auc": "real score's AUC"}
 show.table(
-    effects.rename(columns=names),
-    formats=dict(zip([*names.values(), "model", "twin"], [".0f", ".0f", ".2f", "points", "points"], strict=True)),
-    caption="""Each kind of dose, at 0.5 and 0.95: the training reviews' mean lengths, how well the
-    real score ranks them, and the accuracy (%) of the model and its twin. Each of five samples has
-    a placebo of its own.""",
+    effects,
+    formats={"lengths apart": ".0f", "AUC": ".2f", "model": "points", "twin": "points"},
+    caption="""Each kind of dose, at 0.5 and 0.95: how many words apart the two classes' mean
+    lengths are, how well the real score ranks the training reviews, and the accuracy (%) of the
+    model and its twin. Each of five samples has a placebo of its own.""",
     source=recorded.linear(next(iter(LINEAR)), 0.95, placebo=True),
 )
 none, real, blank, placebo = (row for _, row in effects.iterrows())
 show.finding(
-    none.twin - real.twin > 2 * (blank.twin - placebo.twin)
-    and placebo.gap.interval[0] > 0.02
-    and none.auc > 0.52,
-    """The real dose makes the negative reviews longer and the positive ones shorter, and it costs
-    even the blind twin {fall:points} points. Nor is 0.5 quite no dose: the score still has an AUC of
-    {none.auc:.2f}. The placebo dose changes the twin's accuracy by only {spared:+points} points, and yet
-    leaves the model {placebo.gap:points} points behind it. **So the gap is the stop words' own
-    doing**, and any pattern of them will do, if it agrees with the labels often enough.""",
+    none.AUC > 0.52
+    and real["lengths apart"] > 2 * placebo["lengths apart"]
+    and min(none.twin - real.twin, blank.twin - placebo.twin) > 0.02
+    and placebo.gap.effect > real.gap.interval[0],
+    """The real dose moves the classes' lengths apart, and costs even the blind twin {fall:points}
+    points. Nor is 0.5 quite no dose: the score still has an AUC of {none.AUC:.2f}. The placebo
+    disturbs the lengths less than half as much, though it is not pure either, and costs the twin
+    {other_fall:points} points. But it leaves the model as far behind, by {placebo.gap:points}
+    points. **The harm needs no link with the verdict.** Any pattern of stop words will do, if it
+    agrees with the training labels often enough.""",
     otherwise="The gap is {real.gap} points at the real dose, and {placebo.gap} at the placebo.",
     none=none,
     real=real,
     placebo=placebo,
     fall=none.twin - real.twin,
-    spared=placebo.twin - blank.twin,
+    other_fall=blank.twin - placebo.twin,
 )
 
 # %% [markdown]
@@ -446,8 +452,8 @@ show.finding(
 # Here we have many, for at each dose we also trained models with the stop words dropped.
 #
 # We give each instrument every run, one at a time, and count how often it *accuses* the run: how
-# often it finds, at the 5% level, that the run follows the stop words. The push and the word effects
-# of a blind model are zero by construction, so for those runs only two instruments need marking.
+# often it finds, at the 5% level, that the run follows the stop words. A blind model's push and
+# word effects are zero by construction, so for those runs only two instruments need marking.
 #
 # <!-- slide: The innocent
 # [table]
@@ -479,7 +485,9 @@ for rows, asked, caption in zip(
     tally = groups.agg(lambda accused: f"{accused.sum()} of {len(accused)}")
     show.table(tally, sections=True, caption=caption, source="Recorded, scaled down.")
 framed = blind[watching].mean()
-caught, undosed = (part[intervening].mean() for _, part in seeing.groupby(seeing.dose == 0.5))
+caught, undosed = (
+    part[intervening].mean() for _, part in seeing.groupby(seeing.dose == 0.5)
+)
 show.finding(
     framed.min() > 0.25
     and caught["push"] > 0.9
@@ -551,8 +559,8 @@ show.finding(
 show.finding(
     least > 0 and holds[MISLED].all(),
     """TODO""",
-    otherwise="""At a dose of 0.95 on imdb, linear models fall {least:points} to {most:points} points
-    behind their twins. The twins of {names} lead by {overall} points.""",
+    otherwise="""At a dose of 0.95 on imdb, linear models fall {least:points} to {most:points}
+    points behind their twins. The twins of {names} lead by {overall} points.""",
     least=least,
     most=most,
     names=TRANSFORMERS,

@@ -53,9 +53,9 @@ def _retention_panel(axes: Axes, lines: Mapping[str, RetentionCurve], gap: bool)
     first = next(iter(lines.values()))
     for (name, colour), dashes in zip(palette(lines).items(), cycle(_DASHES), strict=False):
         curve = lines[name]
-        found = curve.found - gap * curve.no_bias
+        found = curve.found - curve.no_bias if gap else curve.found
         axes.plot(curve.retained, found, ls=dashes, color=colour, label=name, lw=1.5, zorder=3)
-    base = gap * first.no_bias
+    base = first.no_bias if gap else 0
     low, high = first.chance_band()
     grey = COLOURS["grey"]
     axes.plot(first.retained, first.no_bias - base, color=grey, linewidth=1, label="no bias")

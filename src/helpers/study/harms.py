@@ -93,7 +93,7 @@ class Harms:
         return pd.concat(parts, ignore_index=True)
 
     def cures(self) -> Record:
-        """Give chapter 9's cures to a linear model at the highest dose. Its table is for `compare`."""
+        """Give chapter 9's cures to a linear model at the highest dose."""
         return self.store.measure(doses.linear_cures, corpus=HOME, other_corpus=ABROAD)
 
     def earlier_plan(self) -> pd.DataFrame:
