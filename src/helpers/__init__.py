@@ -6,8 +6,8 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "LikelihoodRatio": "bias.likelihood",
-    "audit_data": "audit.run",
-    "clean_data": "audit.clean",
+    "audit_data": "audit.api",
+    "clean_data": "audit.api",
     "compare": "stats.comparing",
     "fit_cue": "bias.cue_fitting",
     "harm": "method",

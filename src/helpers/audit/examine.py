@@ -1,89 +1,120 @@
 """The stages of an audit, in order."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
+from tqdm import tqdm
 
-from helpers.audit import cautions, gate, inputs, predictions, probes, rows, steps
-from helpers.audit.draw import draw, with_edges
-from helpers.audit.findings import Data, Findings, Settings
-from helpers.audit.questions import Questions
-from helpers.audit.request import Request
+from helpers import stats
+from helpers.audit import gate
+from helpers.audit.cleaning.suggestions import suggest
+from helpers.audit.findings import Findings
+from helpers.audit.markers.search import allowing, search
+from helpers.audit.models.asking import load_model
+from helpers.audit.models.assessment import assess
+from helpers.audit.models.groups import by_group
+from helpers.audit.models.predictions import gather
+from helpers.audit.probing import unnamed_columns
+from helpers.audit.probing.lineup import Lineup
+from helpers.audit.probing.probes import probe_all
+from helpers.audit.probing.rows import in_file_order, score_rows
+from helpers.audit.reporting import cautions, steps
+from helpers.audit.reporting.commands import Commands, options_of
+from helpers.audit.reporting.figures import figures_of
+from helpers.audit.reporting.marker_names import read_allowed
+from helpers.audit.reporting.measured import Measured
+from helpers.audit.request import ModelRequest, Request
 from helpers.audit.result import Audit
-from helpers.audit.sample import Sample, progress
-from helpers.audit.suspects import probe_all
-from helpers.audit.use import Models
-from helpers.data.files import Choices, Labelled
+from helpers.audit.sampling.reading import read_inputs
+from helpers.audit.sampling.saved_texts import saved_texts
+from helpers.audit.sampling.splitting import draw_sample
+from helpers.audit.sampling.word_list import word_list
 
 
-def examine(request: Request, models: Models, baseline: Findings | None = None) -> Audit:
+def examine(
+    request: Request, models: ModelRequest | None = None, baseline: Findings | None = None
+) -> Audit:
     """Audit some data, and any models."""
+    return _report(_measure(request, models or ModelRequest()), baseline)
+
+
+def _measure(request: Request, models: ModelRequest) -> Measured:
     standard = request.standard
-    with _stages("Reading", 4) as begin, cautions.small_samples() as complaints:
-        parts = request.read([*models.predictions, *models.by])
-        unnamed = cautions.unnamed_columns(parts[0], request, [*models.predictions, *models.by])
-        parts = list(map(with_edges, parts))
-        live = models.load(parts[0])
+    with _progress("Reading", stages=4) as begin, _small_sample_complaints() as complaints:
+        inputs = read_inputs(request, models.columns)
+        others = unnamed_columns.other_columns(inputs[0].data, request, models.columns)
+        saved = [saved_texts(one.data) for one in inputs]
+        inputs = [one.without_cells() for one in inputs]
+        live = load_model(models, inputs[0].data, request.data_dir)
 
         begin("Finding copies")
-        sample = draw(parts, request.group, request.stop_list, standard.seed)
-        parts = [replace(part, rows=part.rows.drop(columns="text")) for part in parts]
-        # These come first because they may find fault with the input.
-        predicted = models.predict(sample, parts[-1], live, request.answers, standard.seed)
-        by_group = predictions.by_group(sample, predicted, models.by, standard)
+        sample = draw_sample([one.data for one in inputs], saved, request)
+        inputs = [one.without_texts() for one in inputs]
+        del saved
+        # These may find fault with the input, so they come before the long wait for the probes.
+        predictions = gather(sample, inputs[-1].data, live, request, models)
+        groups = by_group(sample, predictions.by_model, models.by, standard)
+        words = word_list(request.word_list, request.encoding, sample.parts.tokens)
 
         begin("Probing")
-        probed = probe_all(sample, request)
+        seen = allowing(sample, *read_allowed(request.allow))
+        found = search(seen, standard)
+        lineup = Lineup(words.entries, list(request.metadata), found)
+        probed = probe_all(sample, seen, lineup, standard)
 
         begin("Scoring rows and models")
-        joint = probes.together(sample, list(probed.suspects.values()))
-        scored = rows.score_rows(sample, joint)
-        findings = Findings(
-            **_outline(request, models, parts, sample),
-            probes=probed.probes,
-            yardstick=probed.yardstick,
-            words=probed.words,
-            hard=rows.extremes(sample, scored, probed.phrase),
-            models=predictions.describe(sample, predicted, scored["hard"].to_numpy()),
-            association=predictions.associate(sample, predicted, probed, standard),
-            comparisons=predictions.compare(sample, predicted, standard),
-            by_group=by_group,
-            use=models.intervene(sample, live, predicted, probed, standard),
-        )
-        unasked = list(cautions.about_columns(sample, unnamed, request))
+        rows = score_rows(sample, probed)
+        assessment = assess(sample, predictions, probed, rows.hard, groups, standard)
+        unnamed = unnamed_columns.look_at(others, sample, request)
+        suggestions = suggest(found, probed)
 
-    findings.notes = [*_of_reading(parts, warned=False), *probed.notes, *models.notes]
-    findings.warnings = [
-        *_of_reading(parts, warned=True),
-        *sample.warnings,
-        *cautions.about_words(sample.tokens),
-        *probed.warnings,
-        *cautions.about_figures(findings),
-        *cautions.about_models(sample, predicted),
-        *(warning for warning, _ in unasked),
-        *complaints,
-    ]
-    if baseline:
-        findings.changes = gate.changes(baseline, findings)
+    return Measured(
+        request=request,
+        model_request=models,
+        inputs=inputs,
+        sample=sample,
+        word_list=words,
+        search=found,
+        probed=probed,
+        rows=rows,
+        unnamed=unnamed,
+        predictions=predictions,
+        models=assessment,
+        suggestions=suggestions,
+        small_samples=complaints,
+    )
 
-    commands = steps.Commands(request.as_options(), predictions=list(models.predictions))
-    extras = [option for _, option in unasked]
-    findings.next = steps.plan(findings, replace(commands, portable=True), extras)
-    audit = Audit(findings.to_dict())
-    audit.steps = steps.plan(findings, commands, extras)
-    audit.rows = rows.in_file_order(scored)
-    audit.leads = rows.leads(sample, probed.scores | {"(together)": joint})
-    return audit
+
+def _report(measured: Measured, baseline: Findings | None) -> Audit:
+    figures = figures_of(measured)
+    since: dict[str, Any] = {"changes": gate.changes(baseline, figures)} if baseline else {}
+    next_steps = steps.after_audit(figures, measured.unnamed.columns)
+    # The commands that are printed keep their full paths. Those that are stored may be shared.
+    printed = Commands(options_of(measured.request), list(measured.model_request.predictions))
+    stored = replace(printed, portable=True)
+    findings = Findings(
+        **dict(figures),
+        **since,
+        notes=cautions.notes(measured),
+        warnings=cautions.warnings(measured, figures),
+        next=stored.write(next_steps, preface=stored.needs),
+    )
+    return Audit(
+        findings,
+        steps=printed.write(next_steps, preface=printed.needs),
+        rows=in_file_order(measured.sample, measured.rows),
+        leads=measured.rows.leads,
+    )
 
 
 @contextmanager
-def _stages(first: str, total: int) -> Iterator[Callable[[str], None]]:
-    with progress(None, first, total=total) as bar:
+def _progress(first: str, stages: int) -> Iterator[Callable[[str], None]]:
+    """Show the stages on a bar, if standard error is a terminal."""
+    with tqdm(desc=first, total=stages, disable=None, leave=False) as bar:
 
         def begin(doing: str) -> None:
             pa.default_memory_pool().release_unused()  # it would keep earlier copies of the texts
@@ -93,50 +124,17 @@ def _stages(first: str, total: int) -> Iterator[Callable[[str], None]]:
         yield begin
 
 
-def _outline(
-    request: Request, models: Models, parts: list[Labelled], sample: Sample
-) -> dict[str, Any]:
-    """Describe what was asked, what was read, and how it was split."""
-    counts, model = parts[0].rows["label"].value_counts(), models.model
-    commonest = np.bincount(sample.gold[sample.fitted]).argmax()
-    majority = (sample.gold[sample.held] == commonest).mean()
-    unplaced = isinstance(sample, Questions) and not sample.placed
-    return {
-        "format_version": 1,
-        "rows": len(parts[0].rows),
-        "classes": {name: counts.get(name, 0) for name in parts[0].classes},
-        "data": _described(request.data, parts[0]),
-        "test": None if request.test is None else _described(request.test, parts[1]),
-        "fitted_rows": sample.fitted.sum(),
-        "held_out_rows": sample.held.sum(),
-        "majority_accuracy": sample.chance if unplaced else majority,
-        "chance": sample.chance,
-        "duplicates": sample.duplicates,
-        "settings": Settings(
-            group=request.group,
-            stop_words=len(request.stop_list),
-            allow=list(request.allow),
-            prompt=models.prompt,
-            model=inputs.source_name(model) if isinstance(model, str | Path) else None,
-            **asdict(request.standard),
-        ),
-    }
-
-
-def _described(source: inputs.Source, part: Labelled) -> Data:
-    data = Data(
-        name=inputs.source_name(source),
-        text_column=part.text_column,
-        label_column=part.label_column or None,
-        context_columns=list(part.contexts),
-        rows=len(part.rows),
-        dropped={reason: list(numbers) for reason, numbers in part.dropped.items()},
-    )
-    if isinstance(part, Choices):
-        data.option_columns, data.answers = list(part.option_columns), part.answers
-    return data
-
-
-def _of_reading(parts: list[Labelled], *, warned: bool) -> Iterator[str]:
-    for prefix, part in zip(("", "Test data: "), parts, strict=False):
-        yield from (prefix + note for note in part.notes if (note in part.warnings) == warned)
+@contextmanager
+def _small_sample_complaints() -> Iterator[list[str]]:
+    """Gather each test's first complaint of a small sample, and pass any other warning on."""
+    gathered: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", stats.SmallSampleWarning)
+        yield gathered
+    complaints: dict[str, str] = {}
+    for one in caught:
+        if issubclass(one.category, stats.SmallSampleWarning):
+            complaints.setdefault(str(one.message).split(";")[0], str(one.message))
+        else:
+            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
+    gathered += complaints.values()

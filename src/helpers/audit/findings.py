@@ -7,10 +7,26 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-Number = Annotated[float, BeforeValidator(lambda value: math.nan if value is None else value)]
+
+def _ten_figures(value: float) -> float:
+    """Round, so that the last bits of the arithmetic do not show, nor the sign of a zero."""
+    return float(f"{value:.10g}") + 0
+
+
+def _number(value: Any) -> Any:
+    """JSON has null for what is not a number."""
+    return math.nan if value is None else value
+
+
+def _finite(value: float | None) -> float | None:
+    return _ten_figures(value) if value is not None and math.isfinite(value) else None
+
+
+# They are rounded as they are set, so that an audit reads the same before and after it is stored.
+Number = Annotated[float, BeforeValidator(_number), AfterValidator(_ten_figures)]
+MaybeNumber = Annotated[float | None, AfterValidator(_finite)]
 Interval = tuple[Number, Number]
 Verdict = Literal["shortcut", "small", "unclear", "none", "blind", "inverted"]
 Kind = Literal["line", "tag", "shape", "phrase", "symbol", "space"]
@@ -28,15 +44,13 @@ class Record(BaseModel):
 
 
 def _plain(value: Any) -> Any:
-    """Keep ten figures of a float, so that the last bits of the arithmetic do not show."""
+    """Turn tuples into lists, and what is not a finite number into None."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    if isinstance(value, np.generic):
-        value = value.item()
     if isinstance(value, float):
-        return float(f"{value:.10g}") + 0 if math.isfinite(value) else None
+        return _finite(value)
     return value
 
 
@@ -54,8 +68,8 @@ class Data(Record):
 class Settings(Record):
     group: str | None
     stop_words: int
-    alpha: float
-    min_effect: float
+    alpha: Number
+    min_effect: Number
     seed: int
     allow: list[str] = []
     prompt: str | None = None
@@ -90,7 +104,9 @@ class Sign(Record):
     share_elsewhere: Number
 
 
-class Marker(Sign):
+class ListedMarker(Sign):
+    """A marker under its name, with the options that remove it and that allow it."""
+
     kind: Kind
     rows: int
     remove: list[str]
@@ -107,20 +123,20 @@ class Word(Sign):
     rows: int
     pvalue: Number
     examples: list[Example]
-    coverage: float | None = None
-    productivity: float | None = None
+    coverage: MaybeNumber = None
+    productivity: MaybeNumber = None
 
 
 class Probe(Gain):
     kind: Literal["text", "metadata"]
-    share_of_gain: float | None
+    share_of_gain: MaybeNumber
     flagged: bool
     verdict: Verdict
     same_as: str | None = None
     retention: Retention
     text: str | None = None  # of the phrase probe, with its spellings if it may be removed
     remove: list[str] = []
-    items: list[Marker] = []  # of the markers probe
+    items: list[ListedMarker] = []  # of the markers probe
     rests_on: list[Sign] = []
 
 
@@ -156,7 +172,7 @@ class Hard(Record):
 
 class Accuracy(Record):
     rows: int
-    accuracy: float | None
+    accuracy: MaybeNumber
 
 
 class Model(Record):
@@ -167,16 +183,16 @@ class Model(Record):
 
 
 class Association(Record):
-    auc: float | None
+    auc: MaybeNumber
     interval: Interval | None
     pvalue: Number
     flagged: bool
-    control_auc: float | None
+    control_auc: MaybeNumber
     helps: Accuracy
     misleads: Accuracy
 
 
-class Comparison(Record):
+class ModelComparison(Record):
     first: str
     second: str
     rows: int
@@ -214,7 +230,7 @@ class Pushed(Record):
 class Use(Record):
     unedited: Score | None = None
     able: bool = True
-    answers_hold: float | None = None
+    answers_hold: MaybeNumber = None
     ssw: Asked
     push: Pushed | None
     cues: dict[str, Pushed] = {}
@@ -227,8 +243,8 @@ class Change(Record):
 
     probe: str | None
     trend: Trend
-    before: float | None
-    after: float | None
+    before: MaybeNumber
+    after: MaybeNumber
     new_markers: list[str]
 
 
@@ -237,8 +253,8 @@ class Step(Record):
     command: str
 
 
-class Findings(Record):
-    """Everything that an audit reports."""
+class Figures(Record):
+    """What an audit measured."""
 
     format_version: Literal[1]
     rows: int
@@ -257,13 +273,9 @@ class Findings(Record):
     hard: Hard | None = None
     models: dict[str, Model]
     association: dict[str, dict[str, Association]]
-    comparisons: list[Comparison]
+    comparisons: list[ModelComparison]
     by_group: list[Group]
     use: Use | None
-    changes: list[Change] | None = None
-    notes: list[str] = []
-    warnings: list[str] = []
-    next: list[Step] = []
 
     @property
     def of_questions(self) -> bool:
@@ -276,7 +288,7 @@ class Findings(Record):
         return {name: probe for name, probe in self.probes.items() if probe.flagged}
 
     @property
-    def markers(self) -> list[Marker]:
+    def markers(self) -> list[ListedMarker]:
         """The markers, most telling first."""
         return [marker for probe in self.probes.values() for marker in probe.items]
 
@@ -284,3 +296,12 @@ class Findings(Record):
     def leak(self) -> float:
         """The share of the test rows that have a copy or a near-copy among the training rows."""
         return self.duplicates.leaked / self.test.rows if self.test else 0.0
+
+
+class Findings(Figures):
+    """Everything that an audit reports: its figures, and what follows from them."""
+
+    changes: list[Change] | None = None
+    notes: list[str] = []
+    warnings: list[str] = []
+    next: list[Step] = []

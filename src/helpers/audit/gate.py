@@ -3,15 +3,25 @@
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.audit.findings import Change, Findings, Probe, Trend
-from helpers.audit.markers import LEAST_SHARE
+from helpers.audit.findings import Change, Figures, Findings, Probe, Trend
+from helpers.audit.markers.candidates import LEAST_SHARE
 from helpers.errors import InputError, unknown
 from helpers.stats import wilson_interval
 
 Estimate = tuple[float, tuple[float, float]]  # with its 95% interval
+
+
+@dataclass(frozen=True)
+class Failures:
+    """What is over the gate's limit. It passes if there is neither a gain nor a leak."""
+
+    limit: float
+    gains: dict[str, float]  # by probe
+    leak: float | None
 
 
 def read_baseline(path: str | os.PathLike[str]) -> Findings:
@@ -26,43 +36,61 @@ def read_baseline(path: str | os.PathLike[str]) -> Findings:
         ) from None
 
 
-def changes(before: Findings, after: Findings) -> list[Change]:
+def changes(before: Figures, after: Figures) -> list[Change]:
     """Say how each probe that is flagged in either audit has fared, and any leak."""
-    least, found = after.settings.min_effect, []
-    for name in after.flagged | before.flagged:
-        old, new = before.probes.get(name), after.probes.get(name)
-        markers = _new_markers(before, new) if new and name in before.flagged else []
-        trend: Trend
-        if not (old and old.flagged) or markers:
-            trend = "new"
-        elif not (new and new.flagged):
-            trend = "gone"
-        else:
-            trend = _trend(_gain(old), _gain(new), least)
-        gains = {"before": old.gain if old else None, "after": new.gain if new else None}
-        found.append(Change(probe=name, trend=trend, new_markers=markers, **gains))
+    found = [_change_of_probe(name, before, after) for name in after.flagged | before.flagged]
     if before.leak or after.leak:
-        trend = "gone" if before.leak else "new"
-        if before.leak and after.leak:
-            trend = _trend(_leak(before), _leak(after), least)
-        shares = {"before": before.leak, "after": after.leak}
-        found.append(Change(probe=None, trend=trend, new_markers=[], **shares))
+        found.append(_change_of_leak(before, after))
     return found
 
 
-def _new_markers(before: Findings, probe: Probe) -> list[str]:
+def _change_of_probe(name: str, before: Figures, after: Figures) -> Change:
+    old, new = before.probes.get(name), after.probes.get(name)
+    markers: list[str] = []
+    trend: Trend
+    if name not in before.flagged:
+        trend = "new"
+    elif name not in after.flagged:
+        trend = "gone"
+    elif markers := _new_markers(before, after.probes[name]):
+        trend = "new"
+    else:
+        least = after.settings.min_effect
+        trend = _trend(_gain(before.probes[name]), _gain(after.probes[name]), least)
+    return Change(
+        probe=name,
+        trend=trend,
+        before=old.gain if old else None,
+        after=new.gain if new else None,
+        new_markers=markers,
+    )
+
+
+def _change_of_leak(before: Figures, after: Figures) -> Change:
+    trend: Trend
+    if not before.leak:
+        trend = "new"
+    elif not after.leak:
+        trend = "gone"
+    else:
+        trend = _trend(_leak(before), _leak(after), after.settings.min_effect)
+    return Change(probe=None, trend=trend, before=before.leak, after=after.leak, new_markers=[])
+
+
+def _new_markers(before: Figures, probe: Probe) -> list[str]:
     """A marker that is only just common enough comes and goes with the split, and is not new."""
     known = {sign.text for sign in (*before.markers, *before.words)}
-    common = (one for one in probe.items if one.share_in_class >= 2 * LEAST_SHARE)
-    named = [*(one.text for one in common), *filter(None, [probe.text])]
-    return [text for text in named if text not in known] if probe.flagged else []
+    named = [one.text for one in probe.items if one.share_in_class >= 2 * LEAST_SHARE]
+    if probe.text:
+        named.append(probe.text)
+    return [text for text in named if text not in known]
 
 
 def _gain(probe: Probe) -> Estimate:
     return probe.gain, probe.interval
 
 
-def _leak(findings: Findings) -> Estimate:
+def _leak(findings: Figures) -> Estimate:
     assert findings.test
     return findings.leak, wilson_interval(findings.duplicates.leaked, findings.test.rows)
 
@@ -71,7 +99,9 @@ def _trend(before: Estimate, after: Estimate, least: float) -> Trend:
     """A clear change is at least `least`, and beyond the 95% margin of a difference."""
     margin = math.hypot(*((high - low) / 2 for _, (low, high) in (before, after)))
     rise = after[0] - before[0]
-    return "same" if abs(rise) <= max(margin, least) else "worse" if rise > 0 else "better"
+    if abs(rise) <= max(margin, least):
+        return "same"
+    return "worse" if rise > 0 else "better"
 
 
 def check_limit(above: float) -> None:
@@ -87,20 +117,15 @@ def check_names(findings: Findings, ignore: Iterable[str]) -> None:
             raise unknown("probe", name, findings.probes)
 
 
-def failures(findings: Findings, above: float, ignore: list[str]) -> Iterator[str]:
-    """Give each reason for which the gate fails."""
+def failures(findings: Findings, above: float, ignore: list[str]) -> Failures:
+    """Find what is over a limit, and is neither ignored nor accepted in a baseline."""
     check_limit(above)
     check_names(findings, ignore)
-    old = {one.probe for one in findings.changes or () if one.trend not in ("new", "worse")}
-    over = [
-        f"{name!r} ({probe.gain:.3f})"
+    accepted = {one.probe for one in findings.changes or () if one.trend not in ("new", "worse")}
+    gains = {
+        name: probe.gain
         for name, probe in findings.flagged.items()
-        if probe.gain > above and name not in old and name not in ignore
-    ]
-    if over:
-        yield f"above chance by over {above:g}: {', '.join(over)}"
-    if findings.leak > above and None not in old:
-        yield (
-            f"{findings.leak:.1%} of the test rows have a copy or a near-copy in the training "
-            f"data, which is over {above:g}"
-        )
+        if probe.gain > above and name not in accepted and name not in ignore
+    }
+    leaks = findings.leak > above and None not in accepted  # a leak's change names no probe
+    return Failures(above, gains, findings.leak if leaks else None)

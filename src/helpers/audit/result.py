@@ -1,12 +1,17 @@
-"""An audit's result, as its caller sees it."""
+"""What `audit_data` and `clean_data` return."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from helpers.audit import gate, inputs, steps, summary
-from helpers.audit.findings import Findings, Marker
+from helpers.audit import gate
+from helpers.audit.findings import Findings, ListedMarker, Step
+from helpers.audit.reporting import cleaning_summary, summary
+from helpers.audit.reporting.failures import reasons
+from helpers.audit.reporting.steps import as_blocks, of_stored
+from helpers.audit.request import names
 from helpers.report import as_text
 
 
@@ -30,14 +35,22 @@ class Audit:
         holds the row's class, or 0 for any question. A stored report has none.
     """
 
-    def __init__(self, report: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        report: Mapping[str, Any] | Findings,
+        *,
+        steps: list[Step] | None = None,
+        rows: pd.DataFrame | None = None,
+        leads: pd.DataFrame | None = None,
+    ) -> None:
         self.findings = Findings.model_validate(report)
-        self.rows, self.leads = pd.DataFrame(), pd.DataFrame()
-        self.steps = steps.next_steps(self.findings)
+        self.steps = of_stored(self.findings) if steps is None else steps
+        self.rows = pd.DataFrame() if rows is None else rows
+        self.leads = pd.DataFrame() if leads is None else leads
 
     def __repr__(self) -> str:
         blocks = summary.summarise(self.findings, f"{self.title}:")
-        return as_text([*blocks, *steps.as_blocks(self.steps)])
+        return as_text([*blocks, *as_blocks(self.steps)])
 
     def to_dict(self) -> dict[str, Any]:
         """Return every figure, as plain values that JSON can hold."""
@@ -45,7 +58,7 @@ class Audit:
 
     def failures(self, above: float, *, ignore: str | Iterable[str] = ()) -> list[str]:
         """Give each reason for which ``--fail-above`` would stop a pipeline. There may be none."""
-        return list(gate.failures(self.findings, above, inputs.names(ignore)))
+        return list(reasons(gate.failures(self.findings, above, names(ignore))))
 
     @property
     def title(self) -> str:
@@ -71,11 +84,46 @@ class Audit:
     @property
     def markers(self) -> pd.DataFrame:
         """A row for each marker, most informative first, with what `clean_data` needs for it."""
-        return pd.DataFrame(map(dict, self.findings.markers), columns=list(Marker.model_fields))
+        columns = list(ListedMarker.model_fields)
+        return pd.DataFrame(map(dict, self.findings.markers), columns=columns)
 
     @property
     def words(self) -> pd.DataFrame:
         """A row for each word or phrase that gives a class away, most informative first."""
         columns = ["text", "label", "rows", "share_in_class", "share_elsewhere", "pvalue"]
-        columns += ["coverage", "productivity"] * self.findings.of_questions
+        if self.findings.of_questions:
+            columns += ["coverage", "productivity"]
         return pd.DataFrame(map(dict, self.findings.words), columns=columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cleaned:
+    """What `clean_data` returns. Printing it says what was mended, and what remains.
+
+    Attributes
+    ----------
+    train, test, test_hard : DataFrame
+        With the input's own columns, cells and row numbers.
+    left_out : DataFrame
+        The `source` (``data`` or ``test``), the `row` and the `reason` of every other row.
+    before, after, hard : Audit
+        Of the input; of `train` and `test`; and of `train` and `test_hard`, if that is possible.
+    notes : list of str
+        What was changed, and what was left out.
+    """
+
+    train: pd.DataFrame
+    test: pd.DataFrame
+    test_hard: pd.DataFrame
+    left_out: pd.DataFrame
+    before: Audit
+    after: Audit
+    hard: Audit | None
+    notes: list[str]
+    steps: list[Step]
+
+    def __repr__(self) -> str:
+        before, after = self.before.findings, self.after.findings
+        hard = self.hard.findings if self.hard else None
+        blocks = cleaning_summary.summarise(before, after, hard, self.notes)
+        return as_text([*blocks, *as_blocks(self.steps)])

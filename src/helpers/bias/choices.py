@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from helpers import stats
-from helpers.bias.cues import Cue, Length, Overlap, Scores, StopWords, Words
+from helpers.bias.cues import Cue, Length, Overlap, Scores, Words
 from helpers.bias.cues.features import one_hot, trend
 from helpers.stats.checks import Alternative
 from helpers.stats.intervals import Estimate, mean_estimate
@@ -49,7 +49,7 @@ class Layout:
     def weigh(self, cue: Cue, features: sparse.csr_array, right: Mask, fitted: Mask) -> Scores:
         """Fit a cue to tell right options from wrong in some questions, and score all of them."""
         question = self.question
-        if not isinstance(cue, StopWords):  # the likelihood ratio needs its counts as they are
+        if not cue.needs_raw_counts:
             # What all the options of a question have in common cannot tell them apart.
             member = one_hot(question)
             means = sparse.diags_array(1 / self.sizes) @ (member.T @ features)
@@ -60,6 +60,8 @@ class Layout:
 
 class Position(Cue):
     """An option's place, among questions of its size."""
+
+    needs_option_order = True
 
     def __init__(self, layout: Layout) -> None:
         self.slots = layout.place + layout.filled.shape[1] * layout.sizes[layout.question]

@@ -3,10 +3,13 @@
 import argparse
 import json
 import sys
-from pathlib import Path
-from typing import Any
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 from helpers.errors import InputError
+
+if TYPE_CHECKING:
+    from helpers.audit import Audit
 
 
 class _Once(argparse.Action):
@@ -14,7 +17,7 @@ class _Once(argparse.Action):
 
     def __call__(self, _: Any, options: Any, value: Any, flag: str | None = None) -> None:
         if getattr(options, self.dest) not in (self.default, value):
-            advice = " Name a second text with --context." * (self.dest == "text")
+            advice = " Name a second text with --context." if self.dest == "text" else ""
             raise InputError(f"{flag} was given more than once, and takes one value.{advice}")
         setattr(options, self.dest, value)
 
@@ -79,9 +82,10 @@ def add_commands(commands: Any) -> None:
     clean.set_defaults(action=_clean)
 
 
-def _keywords(options: argparse.Namespace) -> dict[str, Any]:
-    own = ("action", "json", "html", "rows", "fail_above", "ignore")
-    return {name: value for name, value in vars(options).items() if name not in own}
+def _filled(kind: Any, options: argparse.Namespace, **instead: Any) -> Any:
+    """Make a kind of request from the options that have the names of its fields."""
+    given = vars(options) | instead
+    return kind(**{one.name: given[one.name] for one in fields(kind) if one.name in given})
 
 
 def _class_names(pairs: list[str]) -> dict[str, list[str]]:
@@ -94,46 +98,32 @@ def _class_names(pairs: list[str]) -> dict[str, list[str]]:
     return names
 
 
-def _print(text: object) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(str(text).encode(encoding, "backslashreplace").decode(encoding))
-
-
 def _clean(options: argparse.Namespace) -> None:
-    from helpers.audit import clean_data
+    from helpers.audit.clean import clean
+    from helpers.audit.request import CleanRequest, Request
+    from helpers.cli.outputs import print_safely
 
-    _print(clean_data(**_keywords(options)))
+    print_safely(clean(_filled(Request, options), _filled(CleanRequest, options)))
 
 
 def _audit(options: argparse.Namespace) -> int:
-    from helpers.audit import audit_data, gate, summary
-    from helpers.disk import write_atomically
-    from helpers.report import as_text
+    from helpers.audit import gate
+    from helpers.audit.examine import examine
+    from helpers.audit.request import ModelRequest, Request, files_read
+    from helpers.cli.outputs import check_outputs
 
     if options.fail_above is not None:
         gate.check_limit(options.fail_above)
-    _check_outputs(options)
-    options.class_names = _class_names(options.class_names)
-    audit = audit_data(**_keywords(options))
-    gate.check_names(audit.findings, options.ignore)
-    report, files = audit.to_dict(), {}
-    if options.rows:
-        files[options.rows] = audit.rows.to_csv()
-    if options.html:
-        from helpers.publish.report import render_report
+    request = _filled(Request, options)
+    outputs = {"--json": options.json, "--html": options.html, "--rows": options.rows}
+    check_outputs(outputs, files_read(*request.sources, options.baseline), may_print=["--json"])
+    models = _filled(ModelRequest, options, class_names=_class_names(options.class_names))
+    baseline = None if options.baseline is None else gate.read_baseline(options.baseline)
 
-        files[options.html] = render_report(report)
-    if options.json == "-":
-        print(json.dumps(report, indent=1))
-    elif options.json:
-        files[options.json] = json.dumps(report, indent=1, ensure_ascii=False) + "\n"
-    for name, text in files.items():
-        write_atomically(Path(name).expanduser(), text.encode(errors="replace"))
-        print(f"Wrote {name}", file=sys.stderr)
-    if not (options.json or options.html):
-        _print(audit)
-    elif said := [*summary.changes(audit.findings), *summary.remarks(audit.findings)]:
-        print(as_text(said, width=sys.maxsize), file=sys.stderr)  # a line each, for a log
+    audit = examine(request, models, baseline)
+    gate.check_names(audit.findings, options.ignore)
+    _write(audit, options)
+    _print(audit, has_report=bool(options.json or options.html))
 
     if options.fail_above is None:
         return 0
@@ -143,16 +133,32 @@ def _audit(options: argparse.Namespace) -> int:
     return 1 if failures else 0
 
 
-def _check_outputs(options: argparse.Namespace) -> None:
-    from helpers.audit.inputs import files_read
-    from helpers.disk import check_output
+def _write(audit: "Audit", options: argparse.Namespace) -> None:
+    """Make every output that was asked for, and only then write any."""
+    from helpers.cli.outputs import STDOUT, write_output
 
-    named = (options.json, options.html, options.rows)
-    if "" in named or "-" in named[1:]:
-        raise InputError("--html and --rows need the path of a file, and --json a path or -.")
-    outputs = [Path(name).expanduser() for name in named if name not in (None, "-")]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("Two of --json, --html and --rows name the same file. Choose another.")
-    for path in outputs:
-        sources = (options.data, options.test, options.word_list, options.stop_words)
-        check_output(path, files_read(*sources, options.baseline))
+    report, files = audit.to_dict(), {}
+    if options.rows:
+        files[options.rows] = audit.rows.to_csv()
+    if options.html:
+        from helpers.publish.report import render_report
+
+        files[options.html] = render_report(report)
+    if options.json == STDOUT:
+        print(json.dumps(report, indent=1))
+    elif options.json:
+        files[options.json] = json.dumps(report, indent=1, ensure_ascii=False) + "\n"
+    for name, text in files.items():
+        write_output(name, text)
+
+
+def _print(audit: "Audit", *, has_report: bool) -> None:
+    """Print the summary or, beside a report, only what a log should hold: a line for each."""
+    from helpers.audit.reporting import summary
+    from helpers.cli.outputs import print_safely
+    from helpers.report import as_text
+
+    if not has_report:
+        print_safely(audit)
+    elif said := [*summary.changes(audit.findings), *summary.remarks(audit.findings)]:
+        print(as_text(said, width=sys.maxsize), file=sys.stderr)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from helpers.audit import Audit, steps, summary
+from helpers.audit import Audit
+from helpers.audit.reporting import steps, summary
 from helpers.report import as_html
 from helpers.show.audit import details
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from helpers.audit import summary
 from helpers.audit.findings import Association, Findings, Use
-from helpers.audit.wording import estimate, joined, measure, points, subjects
+from helpers.audit.reporting import summary
+from helpers.audit.reporting.wording import measure, subjects
 from helpers.bias.retention import RetentionCurve
 from helpers.report import Block, Figure, Heading, Paragraph, Quote, Table
 from helpers.show import plots
 from helpers.show.theme import COLOURS, panels, shared_legend
 from helpers.stats import format_pvalue
-from helpers.wording import row_listing
+from helpers.wording import estimate, joined, points, row_listing
 
 _MOST_PANELS, _QUOTED_PHRASES = 12, 3
 

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from helpers.bias.cues.features import Scores, logistic_scores
+from helpers.bias.cues.probed import Probeable
+from helpers.bias.cues.texts import Texts
 from helpers.data.examples import Examples, label_list
 from helpers.data.labels import match_classes
 from helpers.data.report import Report
@@ -19,7 +21,7 @@ from helpers.text.tokens import Mask, Numbers, Tokens
 PLACEHOLDER = "_"  # a twin reads this in a word's place: one word, and one token of most models
 
 
-class Cue(ABC):
+class Cue(Probeable, ABC):
     """What a cue must do to be probed, to score rows, and to change a model's loss."""
 
     @abstractmethod
@@ -34,6 +36,10 @@ class Cue(ABC):
         """Mark the tokens that a control must not see, if it is to be blind to this cue."""
         return np.zeros(len(tokens.ids), bool)
 
+    def taken_from(self, texts: Texts) -> Texts:
+        """Take the cue away, so that the audit can see what the other probes have left."""
+        return texts.hiding(self.places(texts.tokens))
+
     def leaning(self, texts: Sequence[str], ups: Mask) -> Scores:
         """Say how far each text leans up, having learnt from the first few, which `ups` labels."""
         gold = np.zeros(len(texts), np.int64)
@@ -45,6 +51,8 @@ class Cue(ABC):
 
 class Editable(Cue):
     """A cue that can also be pushed, and taken out of a text. `fit_cue` names its classes."""
+
+    can_be_taken_away = True
 
     classes: tuple[str, ...] = ()
     towards: str = ""  # the class that is up

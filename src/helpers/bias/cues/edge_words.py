@@ -1,7 +1,7 @@
 """The word that opens a text, and the word that ends it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -29,6 +29,9 @@ class FirstWord(Editable):
         marked = super().places(tokens)
         marked[self.positions(tokens)] = True
         return marked
+
+    def signs(self, texts: Sequence[str], tokens: Tokens) -> Iterable[Iterable[str]]:
+        return ([repr(word)] for word in tokens.vocabulary[tokens.ids[self.positions(tokens)]])
 
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
         leans = Counter[str]()

@@ -6,6 +6,7 @@ from scipy import sparse
 
 from helpers.bias.cues.base import Cue
 from helpers.bias.cues.features import trend
+from helpers.bias.cues.probed import Probeable
 from helpers.text.tokens import Tokens
 
 
@@ -14,3 +15,7 @@ class Length(Cue):
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
         return trend(tokens.lengths)
+
+    def may_echo(self, other: Probeable) -> bool:
+        """Dealing options out again also unmatches their lengths, which is another cue."""
+        return not other.is_dealt_again

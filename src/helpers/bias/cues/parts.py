@@ -14,8 +14,11 @@ from helpers.text.tokens import Numbers, Tokens
 class Words(Cue):
     """Every word of a text, or else of its `context`: all that one part of an input can tell."""
 
+    reads_content = True
+
     def __init__(self, context: Tokens | None = None) -> None:
         self.context = context
+        self.reads_every_word = context is None
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
         counts = (self.context or tokens).counts()
@@ -27,6 +30,8 @@ class Overlap(Cue):
 
     `of` gives each text's context by number, where the options of a question share one.
     """
+
+    reads_content = True
 
     def __init__(self, context: Tokens, of: Numbers | slice = slice(None)) -> None:
         self.context, self.of = context, of

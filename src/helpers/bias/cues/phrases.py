@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from helpers.bias.cues.base import Editable, class_shares
+from helpers.bias.cues.texts import Texts
 from helpers.errors import InputError
 from helpers.text.tokens import Mask, Tokens
 from helpers.text.words import UNSPACED, lower, tidy, tokenise, uncontracted, word_spans
@@ -29,6 +30,9 @@ class Phrases(Editable):
     >>> Phrases("sent from my phone").remove(["Too long. -- Sent from my phone!", "Sent back."])
     ['Too long.', 'Sent back.']
     """
+
+    is_cut_out = True
+    precedence = 1
 
     def __init__(self, phrases: str | Iterable[str]) -> None:
         self.phrases = tuple(dict.fromkeys([phrases] if isinstance(phrases, str) else phrases))
@@ -50,6 +54,9 @@ class Phrases(Editable):
         for phrase in longer:
             marked[tokens.find(phrase)[:, None] + np.arange(len(phrase))] = True
         return marked
+
+    def taken_from(self, texts: Texts) -> Texts:
+        return super().taken_from(texts).with_stripped(self.remove(texts.stripped))
 
     def _by_length(self, tokens: Tokens) -> tuple[list[str], list[list[str]]]:
         split = list(map(tokens.split, self.phrases))

@@ -2,7 +2,7 @@
 
 import string
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress
 from typing import Self
@@ -13,11 +13,13 @@ from scipy import sparse
 
 from helpers.bias.cues.base import Editable, second_class
 from helpers.bias.cues.features import one_hot
+from helpers.bias.cues.probed import Probeable
 from helpers.text.tokens import Tokens
 from helpers.text.views import uniform
 from helpers.text.words import tidy
 
 _PLAIN = (string.ascii_lowercase + string.digits + " ").encode()
+_SPELT_OUT = {"\n": "a line break", "\t": "a tab"}
 
 
 class Punctuation(Editable):
@@ -48,6 +50,13 @@ class Punctuation(Editable):
         ]
         return sparse.hstack(blocks, format="csr")
 
+    def signs(self, texts: Sequence[str], tokens: Tokens) -> Iterable[Iterable[str]]:
+        return map(_signs, texts)
+
+    def may_echo(self, other: Probeable) -> bool:
+        """Hiding words leaves the marks as they were."""
+        return other.is_cut_out
+
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
         ups, features = second_class(labels), self.features(texts, Tokens.of([]))
         scores = np.diff(self.weigh(features, ups.astype(int), np.ones(len(ups), bool), 2))[:, 0]
@@ -77,6 +86,19 @@ class Punctuation(Editable):
 
     def hide(self, texts: Sequence[str]) -> list[str]:
         return self.remove([tidy(text) for text in texts])
+
+
+def _signs(text: str) -> Iterator[str]:
+    """Name the marks and capitals of a text, as a reader would look for them."""
+    yield from (_SPELT_OUT.get(one, repr(one)) for one in set(text) if is_mark(one))
+    for end, one in (("start", text[:1]), ("end", text[-1:])):
+        if one and is_mark(one):
+            yield f"{one!r} at the {end}"
+    if text and not is_mark(text[-1]):
+        yield "no mark at the end"
+    yield "a capital at the start" if text[:1].isupper() else "no capital at the start"
+    if text.islower() or text.isupper():
+        yield "lower case throughout" if text.islower() else "capitals throughout"
 
 
 def _parted(text: str) -> tuple[str, str, str]:

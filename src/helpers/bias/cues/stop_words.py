@@ -44,6 +44,8 @@ class StopWords(Editable):
     ['The end is not a surprise.']
     """
 
+    needs_raw_counts = True  # for the likelihood ratio
+
     weights: pd.Series
     pools: pd.DataFrame
 

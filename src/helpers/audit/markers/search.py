@@ -1,0 +1,50 @@
+"""Search a sample for the phrases and the markers that give a class away."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from helpers.audit.markers.choosing import FoundMarker, find_markers
+from helpers.audit.markers.cues import BestPhrase, Markers
+from helpers.audit.markers.marker import Marker
+from helpers.audit.markers.phrases import FoundPhrase, Hit, find_phrases
+from helpers.audit.markers.screen import Screen
+from helpers.audit.request import Standard
+from helpers.audit.sampling.sample import Sample
+from helpers.bias.cues import Phrases
+from helpers.text.words import join
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What was found, the most informative first, and the two cues that are made of it."""
+
+    phrases: list[FoundPhrase]
+    markers: list[FoundMarker]
+    phrase_cue: BestPhrase
+    markers_cue: Markers
+
+
+def allowing(sample: Sample, markers: Sequence[Marker], phrases: Sequence[str]) -> Sample:
+    """Take out what the user says belongs to the task."""
+    if markers:
+        sample = sample.without(Markers(markers))
+    if phrases:
+        sample = sample.without(Phrases(phrases))
+    return sample
+
+
+def search(sample: Sample, standard: Standard) -> Search:
+    screen = Screen.of(sample.parts)
+    phrases, best = find_phrases(sample, screen, standard)
+    markers = find_markers(sample.parts, screen, standard.alpha)
+    markers_cue = Markers(one.marker for one in markers)
+    return Search(phrases, markers, _as_cue(best, sample, markers_cue), markers_cue)
+
+
+def _as_cue(best: Hit | None, sample: Sample, markers: Markers) -> BestPhrase:
+    if best is None:
+        return BestPhrase(None)
+    # No phrase has a right to mark an option, whatever the question.
+    if sample.has_options or markers.cover(best.words):
+        return BestPhrase(join(best.words))
+    return BestPhrase(join(best.words), task_class=best.label)
