@@ -41,7 +41,7 @@ class Probed:
 
     seen: Sample  # without what is allowed
     probes: dict[str, ProbedCue]  # largest effect first
-    lineup: list[str]  # their names, in an order that does not depend on the data
+    names: list[str]  # in an order that does not depend on the data
     echoes: dict[str, str]  # a probe's name, and that of the one whose cue it sees
     yardstick: Tested
     column_readings: dict[str, str]
@@ -87,7 +87,7 @@ def probe_all(sample: Sample, seen: Sample, lineup: Lineup, standard: Standard) 
     return Probed(
         seen=seen,
         probes=probes,
-        lineup=list(cues),
+        names=list(cues),
         echoes=find_echoes(seen, lineup, [name for name, one in probes.items() if one.flagged]),
         yardstick=yardstick,
         column_readings={name: column.reading for name, column in columns.items()},

@@ -23,7 +23,7 @@ class RowScores:
 
 def score_rows(sample: Sample, probed: Probed) -> RowScores:
     joint = together(sample, [one.scores for one in probed.suspects.values()])
-    scores = {name: probed.probes[name].scores for name in probed.lineup}
+    scores = {name: probed.probes[name].scores for name in probed.names}
     return RowScores(
         shortcut=joint[np.arange(len(joint)), sample.gold].round(6),
         hard=margins(joint, sample.gold) <= 0,

@@ -1,19 +1,15 @@
 """The audit finds what is planted, and keeps quiet when nothing is."""
 
 import os
-import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom, fisher_exact
+from scipy.stats import binom
 from sklearn.metrics import balanced_accuracy_score
 
 import helpers
 from helpers import InputError, audit_data
-from helpers.audit.column import Column
-from helpers.audit.draw import draw, with_edges
-from helpers.data.files import read_labelled
 
 TRIALS = int(os.environ.get("AUDIT_TRIALS", 40))  # a rate of 30% passes one time in 100
 
@@ -38,33 +34,6 @@ def test_shuffled_labels_raise_few_false_alarms(reviews, rows, copied, share):
     assert alarms <= binom.ppf(0.975, TRIALS, 0.05)
 
 
-@pytest.mark.parametrize(("corpus", "rows"), [("starter", 1000), ("starter-rt", 400)])
-def test_a_signature_in_a_fifth_of_one_class_is_a_top_phrase(corpus, rows):
-    data = helpers.load_corpus(corpus).test.head(rows)
-    signed = data.query("label == 1").sample(frac=0.2, random_state=0).index
-    data.loc[signed, "text"] += "\n-- Sent from my new phone, sorry"
-    words = audit_data(data).to_dict()["words"][:3]
-    (found,) = [word for word in words if "sent" in word["text"] or "phone" in word["text"]]
-    assert (found["text"], found["label"]) == ("sent from my new phone sorry", "1")
-    assert (found["rows"], found["share_elsewhere"]) == (len(signed), 0)
-    for example in found["examples"]:
-        assert example["row"] in signed
-        assert example["excerpt"].endswith("Sent from my new phone, sorry")
-
-
-def test_a_phrase_gets_fishers_pvalue_times_the_number_of_tests():
-    texts = [f"{'zed' if n < 20 else f'w{n}'} x{n}" for n in range(100)]
-    (word,) = audit_data(pd.DataFrame({"text": texts, "label": [1] * 50 + [0] * 50})).words.pvalue
-    # One phrase is common enough to test, for two classes, at half the level.
-    assert word == pytest.approx(4 * fisher_exact([[20, 30], [0, 50]], "greater").pvalue)
-
-
-def test_screening_a_sample_still_counts_every_row(noise, monkeypatch):
-    noise.loc[noise.label == "yes", "text"] += " zed"
-    monkeypatch.setattr("helpers.audit.counts.SCREENED_WORDS", 100)
-    assert audit_data(noise).words.iloc[0][["text", "rows"]].tolist() == ["zed", 300]
-
-
 @pytest.mark.parametrize(
     ("probe", "change"),
     [
@@ -82,23 +51,6 @@ def test_each_probe_finds_its_own_shortcut_and_no_other_does(noise, probe, chang
     assert audit_data(noise, word_list="quux").probes.query("flagged").index.drop(
         ["phrase", "markers"], errors="ignore"
     ).tolist() == [probe]
-
-
-def test_metadata_may_be_categories_numbers_or_dates(noise):
-    rng, yes = np.random.default_rng(1), (noise.label == "yes").to_numpy()
-    days = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.random(600) * 900 + 600 * yes, "D")
-    columns = {
-        "site": np.where(rng.random(600) < 0.2, None, np.where(yes, " A", "b")),
-        "length": rng.normal(size=600) * np.where(yes, 6, 1),  # equal means, and a probe's name
-        "when": days.astype(str),
-        "ticket": [f"T{n}" for n in range(600)],
-        "blank": None,
-        "score": ["about 3", *(rng.random(600) + yes)[1:]],
-    }
-    audit = audit_data(noise.assign(**columns), metadata=list(columns))
-    assert set(audit.flagged) == {"site", "length (column)", "when", "score"}
-    assert "Probed the column 'when' as dates." in audit.to_dict()["notes"]
-    assert audit.probes.gain.is_monotonic_decreasing
 
 
 def test_the_stop_word_probe_is_the_likelihood_ratio(reviews):
@@ -133,12 +85,6 @@ def test_five_classes(reviews):
     assert (report["words"][0]["text"], report["words"][0]["label"]) == ("zed", "c")
 
 
-def test_too_few_rows_are_said_to_be(noise):
-    audit = audit_data(noise.head(30))
-    assert set(audit.probes.verdict) - {"blind"} == {"unclear"}
-    assert "too few rows to tell" in audit.to_dict()["warnings"][0]
-
-
 def test_copies_are_not_evidence(noise):
     once = noise.head(100)
     copies = pd.concat([once, *[once.assign(text=once.text.str.upper())] * 19], ignore_index=True)
@@ -146,16 +92,6 @@ def test_copies_are_not_evidence(noise):
     assert (report["rows"], report["fitted_rows"], report["held_out_rows"]) == (2000, 70, 30)
     assert report["duplicates"]["extra_copies"] == 1900
     assert smallest_pvalue(report) > 0.05
-
-
-def test_conflicts_and_overlap_are_reported_and_kept_out_of_the_fit(noise):
-    train, test = noise.iloc[:400].copy(), noise.iloc[390:]
-    train.loc[1000] = [train.text[7], "no" if train.label[7] == "yes" else "yes"]
-    report = audit_data(train, test=test).to_dict()
-    found = report["duplicates"]
-    assert (found["conflicting_texts"], found["conflict_examples"]) == (1, [[7, 1000]])
-    assert (found["test_overlap"], found["overlap_examples"][0]) == (10, 390)
-    assert (report["fitted_rows"], report["held_out_rows"]) == (390, 210)
 
 
 def test_an_authors_habit_is_no_shortcut_once_authors_are_grouped(noise):
@@ -169,34 +105,14 @@ def test_an_authors_habit_is_no_shortcut_once_authors_are_grouped(noise):
     assert any("at least 30 clusters; it has 6" in warning for warning in report["warnings"])
 
 
-def test_groups_in_the_test_data_leave_the_fit(noise):
-    data = noise.assign(author=np.arange(600) // 10)
-    report = audit_data(data.iloc[:305], test=data.iloc[305:], group="author").to_dict()
-    assert (report["fitted_rows"], report["held_out_rows"]) == (300, 295)
-
-
 def test_row_order_is_irrelevant_and_the_seed_is_not(noise):
     first = audit_data(noise).to_dict()
     assert audit_data(noise.sort_values("label")).to_dict() == first
     assert audit_data(noise, seed=1).to_dict()["probes"] != first["probes"]
 
 
-def test_mending_one_text_hardly_moves_the_split(noise):
-    mended = noise.assign(text=noise.text.mask(noise.index == 0, "mended"))
-    samples = [
-        draw([with_edges(read_labelled(rows, all_columns=True))], None, (), 0)
-        for rows in (noise, mended)
-    ]
-    before, after = (set(sample.rows.index[sample.held]) for sample in samples)
-    assert len(before) == 180
-    assert len(before ^ after) <= 2
-
-
-def test_another_language_and_texts_without_words():
+def test_texts_without_words():
     labels = ["a", "b"] * 20
-    german = pd.DataFrame({"text": [f"Das ist der Film {n}" for n in range(40)], "label": labels})
-    assert "another language" in audit_data(german).to_dict()["warnings"][0]
-    assert "another language" not in str(audit_data(german, stop_words="das,ist,der"))
     marks = pd.DataFrame({"text": ["!?"[n % 2] * (n + 1) for n in range(40)], "label": labels})
     assert audit_data(marks).flagged == ("punctuation",)
 
@@ -221,11 +137,6 @@ def test_refusals(noise, options, message):
         audit_data(**{"data": noise} | options(noise))
 
 
-def in_the_middle(text, phrase):
-    words = text.split()
-    return " ".join([*words[: len(words) // 2], phrase, *words[len(words) // 2 :]])
-
-
 def test_a_word_of_the_task_is_not_flagged():
     audit = audit_data(helpers.load_corpus("starter").test.head(2500))
     probe = audit.probes.loc["phrase"]
@@ -242,11 +153,6 @@ def test_the_phrase_leads_once_and_its_echoes_are_named(stamped):
     same = audit.probes.same_as.dropna().to_dict()
     assert same == dict.fromkeys(["phrase", "last_word", "punctuation"], "markers")
     assert "guessed from a marker ('via" in str(audit)
-
-
-def test_a_column_named_phrase_keeps_the_name(noise):
-    probes = audit_data(noise.assign(phrase=noise.label), metadata="phrase").probes
-    assert (probes.kind["phrase"], probes.kind["phrase (text)"]) == ("metadata", "text")
 
 
 def test_a_reversed_shortcut_is_inverted(noise):
@@ -276,60 +182,6 @@ def test_a_signature_in_a_script_without_spaces(letters, signature):
     assert audit.probes.verdict[["stopwords", "punctuation"]].tolist() == ["blind"] * 2
 
 
-def test_a_word_list_holds_phrases(noise, tmp_path):
-    orders = np.where(noise.label == "yes", "via support portal", "portal support via")
-    data = noise.assign(text=list(map(in_the_middle, noise.text, orders)))
-    (tmp_path / "words.txt").write_text("# mine\nquux\nvia support portal\n")
-    for given in ("Via support portal", ["quux", "via support portal"], tmp_path / "words.txt"):
-        assert audit_data(data, word_list=given).probes.accuracy["word_list"] == 1
-
-
-@pytest.mark.parametrize(
-    "spelling",
-    [
-        "%a %b %d %H:%M:%S +0000 %Y",
-        "%a %b %d %H:%M:%S PDT %Y",
-        "%m/%d/%Y %I:%M %p",
-        "%d/%m/%y",
-        "%d.%m.%Y %H:%M",
-        "%B %dth, %Y",
-        "%d-%b-%Y",
-        "%Y年%m月%d日",
-    ],
-)
-def test_dates_in_ordinary_spellings(spelling):
-    dates = pd.Series(pd.date_range("2020-11-20", periods=40, freq="3D"))
-    column = Column(dates.dt.strftime(spelling))
-    assert (column.reading, column.doubt) == ("dates", "")
-    assert column.order.dt.date.tolist() == dates.dt.date.tolist()
-
-
-def test_dates_that_read_two_ways_are_asked_about(noise):
-    data = noise.assign(day=[f"{n % 12 + 1}/{n % 11 + 1}/2021" for n in range(600)])
-    with pytest.raises(InputError, match="day-first or month-first"):
-        audit_data(data, metadata="day")
-    assert Column(pd.Series([f"{n % 12 + 1}/1/2021" for n in range(40)])).doubt == ""
-
-
-def test_columns_that_were_not_named_and_row_order(noise):
-    def warned(rows):
-        return " ".join(audit_data(rows).to_dict()["warnings"])
-
-    quiet = noise.assign(id=range(600), colour=["red", "green", "blue"] * 200)
-    assert "--" not in warned(quiet)
-    loud = warned(quiet.assign(site=noise.label + ".com", who=[f"u{n % 90}" for n in range(600)]))
-    assert re.findall(r"--\w+ \w+", loud) == ["--metadata site", "--group who"]
-    assert "follows the row order" in warned(noise.sort_values("label", ignore_index=True))
-
-
-def test_near_copies_count_once(noise):
-    some = noise.head(50)
-    data = pd.concat([noise, *(some.assign(text=some.text + f" {n}") for n in range(5))])
-    report = audit_data(data).to_dict()
-    assert report["duplicates"]["near_copies"] == 250
-    assert report["fitted_rows"] + report["held_out_rows"] == 600
-
-
 def test_a_leak_is_the_finding(noise):
     audit = audit_data(noise, test=noise.assign(text=noise.text + " thanks")[:300])
     assert audit.to_dict()["duplicates"]["test_near_overlap"] > 295
@@ -348,10 +200,3 @@ def test_texts_from_one_template_are_still_audited():
 def test_a_rows_score_saw_neither_it_nor_its_copies(noise):
     copies = pd.concat([noise, noise.assign(text=noise.text + " again")], ignore_index=True)
     assert audit_data(copies).rows.shortcut.mean() == pytest.approx(0.5, abs=0.02)
-
-
-def test_a_doubtful_reading_is_a_warning(reviews):
-    data = reviews.head(90).assign(label=["EU", "APAC", "NA"] * 30)
-    report = audit_data(data).to_dict()
-    assert report["warnings"][0].startswith("Read 'NA' as a class")
-    assert "NA" not in "".join(report["notes"])

@@ -10,6 +10,11 @@ from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import InputError, audit_data, stats
+from helpers.audit.models.accuracy import Doubt, compare_models, doubt
+from helpers.audit.models.asking import load_model
+from helpers.audit.models.predictions import gather
+from helpers.audit.request import ModelRequest, Request
+from helpers.audit.sampling.reading import read_inputs
 from helpers.bias.reliance import association
 
 
@@ -147,13 +152,18 @@ def test_a_phrase_is_pushed_towards_its_own_class_of_three(noise):
     assert (push["label"], push["effect"]) == ("b", 1)
 
 
-def test_an_estimators_classes_are_matched_by_name(noise):
+def test_an_estimators_classes_are_matched_by_name(noise, sampled):
     data = noise.assign(label=["billing", "Refund", "shipping"] * 200)  # it sorts Refund first
     data["text"] += (" about" + data.label.str.lower()) * 4
     model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(data.text, data.label)
-    for predict in (model, model.predict, model.predict_proba):
-        assert audit_data(data, predict=predict).to_dict()["models"]["predict"]["accuracy"] == 1
-    assert "in another order" in str(audit_data(data, predict=lambda t: model.predict_proba(t)))
+    request, sample = Request(data=data), sampled(data)
+    (given,) = read_inputs(request)
+    # The last names no classes, so their order is checked against the labels.
+    for predict in (model, model.predict, model.predict_proba, lambda t: model.predict_proba(t)):
+        asked = ModelRequest(predict=predict)
+        live = load_model(asked, given.data, None)
+        predicted = gather(sample, given.data, live, request, asked).by_model["predict"]
+        assert (predicted == sample.gold)[sample.held].all()
     with pytest.raises(InputError, match="Classes are matched by name"):
         audit_data(data.assign(label=list("xyz") * 200), predict=model)
 
@@ -163,3 +173,21 @@ def test_confidences_are_not_taken_for_probabilities_in_silence(noise):
         audit_data(noise.assign(score=np.linspace(0.51, 0.99, 600)), predictions="score")
     warned = audit_data(noise.assign(score="yes"), predictions="score").to_dict()["warnings"]
     assert any("every row as one class, 'yes'" in text for text in warned)
+
+
+def test_classes_that_look_mixed_up_are_warned_of(noise, sampled):
+    data = noise.head(150).assign(label=list("abc") * 50, swapped=list("bac") * 50)
+    assert "in another order" in str(audit_data(data, predictions="swapped"))
+    sample = sampled(data)
+    assert doubt(sample, sample.gold) is None
+    assert doubt(sample, (sample.gold + 1) % 3) == Doubt("below_chance")
+
+
+def test_models_of_grouped_rows_are_tested_as_compare_tests_them(noise, sampled):
+    sample = sampled(noise.assign(author=noise.index % 60), group="author")
+    slips = np.random.default_rng(0).random((2, 600)) < [[0.2], [0.3]]
+    (found,) = compare_models(sample, {"a": sample.gold ^ slips[0], "b": sample.gold ^ slips[1]})
+    expected = stats.paired_t_test(
+        ~slips[0], ~slips[1], clusters=sample.column("author").to_numpy()
+    )
+    assert (found.difference, found.pvalue) == pytest.approx((expected.effect, expected.pvalue))

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import InputError
-from helpers.audit.removal import Removal
+from helpers.audit.markers.removal import Removal
 
 
 @pytest.mark.parametrize(

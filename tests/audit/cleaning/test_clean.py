@@ -41,6 +41,7 @@ def test_the_three_files(folder, command):
     assert re.search(r"'via mobileapp' was removed: \d+\.\n- before: .*App.\n- after: ", printed)
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_removal_gives_back_the_texts_as_they_were(stamped, reviews):
     cleaned = clean_data(stamped, remove="via mobileapp")
     both = pd.concat([cleaned.train, cleaned.test]).sort_index()
@@ -54,6 +55,7 @@ def test_without_removal_the_hard_set_balances_the_phrase(stamped):
     assert signed[0] == pytest.approx(signed[1], abs=0.02)
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_a_test_file_stays_whole_and_groups_stay_apart(noise):
     data = noise.assign(author=noise.index // 10)
     test = pd.concat(
@@ -95,6 +97,7 @@ def test_bad_input_gets_one_line_and_writes_nothing(folder, command, arguments, 
     assert sorted(path.name for path in folder.rglob("*")) == ["texts", "train.csv"]
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_every_row_that_is_left_out_is_named(noise, tmp_path):
     rows = noise.head(200).assign(author=range(200))
     rows.loc[1, "text"], rows.loc[2, "label"], rows.loc[3, "text"] = "", None, "Via app"
@@ -115,6 +118,7 @@ def test_every_row_that_is_left_out_is_named(noise, tmp_path):
     assert len(cleaned.train) + len(cleaned.test) + len(cleaned.left_out) == 200
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_no_removal_uncovers_a_formula(noise):
     rows = noise.head(60).copy()
     rows.loc[:3, "text"] = ["Note: =1+1", "Note: @home now", "=2+2 Note:", "@bob =3"]
@@ -123,6 +127,7 @@ def test_no_removal_uncovers_a_formula(noise):
     assert texts[:4].tolist() == ["'=1+1", "'@home now", "=2+2", "'=3"]
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_the_suggested_command_takes_out_the_whole_signature(noise, folder, command):
     signature = (noise.label == "yes").map({True: " -- Sent from my phone, sorry!", False: ""})
     noise.assign(text=noise.text + signature).to_csv("signed.csv", index=False)
@@ -135,6 +140,7 @@ def contents(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+@pytest.mark.usefixtures("unprobed")
 def test_earlier_output_is_replaced_only_when_asked(noise, folder, command):
     clean_data(noise.head(60), out="out")
     (folder / "out/train.py").write_text("mine")

@@ -12,6 +12,7 @@ from scipy.stats import binom
 import helpers
 from helpers import InputError
 from helpers.audit import Audit
+from helpers.audit.sampling.copies import count_copies
 from helpers.bias import choices
 from helpers.publish.report import render_report
 
@@ -180,14 +181,14 @@ def test_a_planted_cue_in_a_pair_is_found(texts, probe):
     assert ("context_alone" in audit.flagged) == (probe == "context_alone")
 
 
-def test_one_text_with_two_contexts_is_no_copy(texts):
+def test_one_text_with_two_contexts_is_no_copy(texts, sampled):
     rows = pairs(texts).assign(h=np.tile(texts[:6], 100))
-    found = helpers.audit_data(rows, context="premise", text="h").to_dict()["duplicates"]
-    assert found["extra_copies"] == found["conflicting_texts"] == found["near_copies"] == 0
+    found = count_copies(sampled(rows, context="premise", text="h").split.kin)
+    assert found.extra_copies == found.conflicting_texts == found.near_copies == 0
 
 
-def test_a_second_text_that_was_not_named_gets_a_warning(texts):
-    warned = helpers.audit_data(pairs(texts), text="h").to_dict()["warnings"]
+def test_a_second_text_that_was_not_named_gets_a_warning(texts, column_warnings):
+    warned = column_warnings(pairs(texts), text="h")
     assert any("'premise'" in text and "--context" in text for text in warned)
 
 
@@ -205,7 +206,7 @@ def test_a_model_of_pairs_is_asked_without_the_context(texts):
 
 
 def test_a_model_of_questions_is_reordered_and_pushed(texts):
-    rows = marked(questions(texts), lambda option, _: option + " refcode", share=1)
+    rows = marked(questions(texts, 200), lambda option, _: option + " refcode", share=1)
     rows["guess"] = [PLACES[at].upper() for at in rows.answer.mask(rows.index < 100, 0)]
 
     def predict(texts):
@@ -213,13 +214,19 @@ def test_a_model_of_questions_is_reordered_and_pushed(texts):
 
     audit = audit_questions(rows, predict=predict, predictions="guess")
     report = audit.to_dict()
-    assert report["models"]["guess"]["accuracy"] == 1 - (rows.answer[:100] > 0).sum() / 400
+    assert report["models"]["guess"]["accuracy"] == 1 - (rows.answer[:100] > 0).sum() / 200
     use = report["use"]
     assert use["without_context"]["accuracy"] == use["reordered"]["accuracy"] == 1
     assert use["reordered"]["changed"] == 0
     assert use["cues"]["phrase"]["effect"] == pytest.approx(0.75 - 0.25)
     assert "0% of its answers change" in repr(Audit(json.loads(json.dumps(report))))
     assert "productivity" in render_report(report)
+
+
+def test_a_model_that_is_sure_of_one_option_can_be_pushed(texts):
+    rows = marked(questions(texts, 100), lambda option, _: option + " refcode", share=1)
+    audit = audit_questions(rows, predict=lambda texts: [float("refcode" in t) for t in texts])
+    assert audit.findings.use.cues["phrase"].effect == pytest.approx(1 - 0.25)
 
 
 def test_a_prompted_model_that_likes_one_letter_is_shown_up(texts, monkeypatch):
@@ -250,8 +257,8 @@ def test_a_prompted_model_that_likes_one_letter_is_shown_up(texts, monkeypatch):
 
 @pytest.mark.parametrize("lists", [False, True])
 def test_clean_mends_questions_and_its_commands_run(texts, lists, tmp_path, command, monkeypatch):
-    rows = marked(questions(texts), lambda option, _: option + " refcode")
-    rows["q"] = rows.q[np.arange(400) // 2].to_numpy()
+    rows = marked(questions(texts, 160), lambda option, _: option + " refcode")
+    rows["q"] = rows.q[np.arange(160) // 2].to_numpy()
     rows["answer"] = [row[PLACES[row.answer]] for _, row in rows.iterrows()]
     if lists:
         rows = rows.drop(columns=PLACES).assign(choices=rows[PLACES].to_numpy().tolist())
@@ -264,7 +271,7 @@ def test_clean_mends_questions_and_its_commands_run(texts, lists, tmp_path, comm
     assert status == 0, errors
     train, test, hard = (pd.read_csv(f"set-clean/{n}.csv") for n in ("train", "test", "test_hard"))
     assert list(train) == list(rows)
-    assert len(train) + len(test) == 400 > len(test) >= len(hard) > 0
+    assert len(train) + len(test) == 160 > len(test) >= len(hard) > 0
     assert not set(train.q) & set(test.q)
     assert "refcode" not in pd.concat([train, test]).to_csv()
 

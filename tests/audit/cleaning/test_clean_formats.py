@@ -20,6 +20,8 @@ from helpers import clean_data
 from helpers.data.files import read_table
 from helpers.data.files.table import open_original
 
+pytestmark = pytest.mark.usefixtures("unprobed")
+
 
 def delimited(separator, encoding, **dialect):
     def write(rows):

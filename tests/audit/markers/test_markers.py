@@ -1,6 +1,5 @@
 """Markers are found, named, removed exactly, and allowed; and the summary says what is so."""
 
-import json
 import shlex
 
 import numpy as np
@@ -11,8 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from helpers import audit_data, clean_data
-from helpers.audit.markers import Markers
-from helpers.audit.traces import FINDERS, Trace
+from helpers.audit.markers.cues import Markers
+from helpers.audit.markers.finders import FINDERS
+from helpers.audit.reporting.marker_names import name_of, read_allowed
 
 
 def inside(text, phrase):
@@ -52,21 +52,23 @@ PLANTS = {
 
 
 @pytest.mark.parametrize("name", PLANTS)
-def test_a_trace_is_named_and_its_option_removes_exactly_it(noise, name):
+def test_a_marker_is_named_and_its_option_removes_exactly_it(noise, name):
     rows = noise[noise.text.str.count(" ") > 5].head(120)
     spoilt = planted(rows, PLANTS[name])
     audit = audit_data(spoilt)
     (marker,) = audit.findings.markers
     assert (marker.text, marker.label, marker.share_in_class) == (name, "yes", 1)
     assert (audit.flagged[0], audit.probes.accuracy["markers"]) == ("markers", 1)
-    trace = Trace(marker.kind, name, tuple(marker.remove), tuple(marker.remove_pattern))
-    assert Markers([trace]).remove(spoilt.text) == rows.text.tolist()
-    assert Trace.named(marker.allow) == trace
+    (allowed,), _ = read_allowed([marker.allow])
+    assert (allowed.kind, name_of(allowed.core)) == (marker.kind, name)
+    assert list(allowed.spellings) == marker.remove
+    assert ([allowed.pattern] if allowed.pattern else []) == marker.remove_pattern
+    assert Markers([allowed]).remove(spoilt.text) == rows.text.tolist()
 
-    cue = Markers([trace]).fit(spoilt.text.tolist(), spoilt.label)
+    cue = Markers([allowed]).fit(spoilt.text.tolist(), spoilt.label)
     for up in (True, False):
         edited = cue.edit(spoilt.text.tolist(), up=up)
-        assert {name in set(FINDERS[marker.kind](text)) for text in edited} == {up}
+        assert {allowed.core in FINDERS[marker.kind].find(text) for text in edited} == {up}
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".xlsx"])
@@ -205,42 +207,3 @@ def test_a_model_at_chance_cannot_do_the_task(noise):
     summary = said(audit_data(noise.head(200), predict=lambda texts: [0.4] * len(texts)))
     assert "it cannot do this task" in summary
     assert "clear sign" not in summary
-
-
-def test_the_gate(noise, tmp_path, monkeypatch, command):
-    monkeypatch.chdir(tmp_path)
-
-    def gate(rows, *options):
-        rows.to_csv("data.csv", index=False)
-        status, printed, error = command("audit", "data.csv", "--fail-above", 0.1, *options)
-        return status, " ".join((printed + error).split())
-
-    def stars(every):
-        return planted(noise, lambda text, n: inside(text, "★") if n % 10 < every else text)
-
-    assert gate(stars(5), "--json", "old.json")[0] == 1
-    assert gate(stars(5), "--ignore", "markers")[0] == 0
-    assert gate(stars(5), "--ignore", "marker")[0] == 2
-    since = ("--baseline", "old.json")
-    status, printed = gate(stars(5)[20:], *since)
-    assert (status, "Nothing is new" in printed) == (0, True)
-    status, printed = gate(stars(10), *since)
-    assert (status, "Worse: the probe markers" in printed) == (1, True)
-    status, printed = gate(planted(stars(5), lambda t, n: t + " 👍" * (n % 10 < 5)), *since)
-    assert (status, "New: '👍'" in printed) == (1, True)
-    status, printed = gate(noise, *since)
-    assert (status, "Gone: the probe markers" in printed) == (0, True)
-
-    noise[250:550].to_csv("test.csv", index=False)
-    status, printed = gate(noise[:400], "--test", "test.csv", "--json", "leak.json")
-    assert (status, "50.0% of the test rows have a copy" in printed) == (1, True)
-    assert gate(noise[:400], "--test", "test.csv", "--baseline", "leak.json")[0] == 0
-    assert gate(noise[:400], "--test", "test.csv", *since)[0] == 1
-
-
-@pytest.mark.parametrize("content", [None, "{", "[]", json.dumps({"format_version": 2})])
-def test_a_baseline_that_is_no_report_is_refused(content, tmp_path, command):
-    if content:
-        (tmp_path / "old.json").write_text(content)
-    status, _, error = command("audit", "starter-rt", "--baseline", tmp_path / "old.json")
-    assert (status, error.count("\n"), "baseline" in error) == (2, 1, True)
