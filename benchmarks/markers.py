@@ -19,7 +19,7 @@ from sklearn.feature_selection import chi2
 
 import helpers
 from _shared import corpus_or_stand_in, report
-from helpers.audit.reporting.summary import leaders
+from helpers.audit.reporting.probe_summary import leaders
 
 ROWS = {2: 3_000, 10: 3_000, 77: 7_700}  # by the number of classes
 SHARES, TARGET = (0.05, 0.1, 1), 0.95

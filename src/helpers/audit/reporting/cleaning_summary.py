@@ -9,13 +9,8 @@ from helpers.audit.cleaning.files import Destination
 from helpers.audit.cleaning.removing import Remover
 from helpers.audit.cleaning.sides import LeftOut, Reason, Side, Sides
 from helpers.audit.findings import Findings
-from helpers.audit.reporting.summary import (
-    about_stop_words,
-    existence,
-    overview,
-    probe_table,
-    remarks,
-)
+from helpers.audit.reporting.probe_summary import about_stop_words, existence, probe_table
+from helpers.audit.reporting.summary import overview, remarks
 from helpers.audit.reporting.wording import called, measure, subject, subjects, verdict
 from helpers.report import Block, Bullets, Paragraph, Table
 from helpers.wording import joined, listing, points
