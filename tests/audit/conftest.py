@@ -84,3 +84,9 @@ def unprobed(monkeypatch):
         return Audit(report, leads=pd.DataFrame({"none": 0.0}, [labels.index, labels]))
 
     monkeypatch.setattr("helpers.audit.clean.examine", read_only)
+
+
+@pytest.fixture
+def held_out_only(monkeypatch):
+    """Skip the three in four fits that only score fitted rows. No held-out row's score changes."""
+    monkeypatch.setattr("helpers.audit.probing.fitting.FOLDS", 0)

@@ -154,6 +154,7 @@ def test_the_command_gives_the_figures_of_the_call(signed, capsys):
     assert "Yes: the label can be guessed from a marker ('best" in capsys.readouterr().out
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_fail_above(signed, capsys, tmp_path):
     assert main(["audit", "data.csv", "--fail-above", "0.45"]) == 0
     assert main(["audit", "data.csv", "--fail-above", "0.1", "--json", "out.json"]) == 1
@@ -194,6 +195,7 @@ def test_bad_input_gets_one_line_and_writes_nothing(signed, tmp_path, capsys, ar
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_hub_id_is_read_from_a_mirror(reviews, tmp_path, capsys, monkeypatch):
     folder = tmp_path / "owner" / "films"
     folder.mkdir(parents=True)
@@ -240,6 +242,7 @@ def test_the_summary_does_not_pass_control_characters_to_the_terminal(signed):
     assert r"a\x1b[2J" in summary
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_every_suggested_command_runs(signed, command, tmp_path):
     rows = signed.assign(site=signed.label.str.len(), author=signed.index % 50)
     rows.rename(columns={"label": "my label"}).to_csv(tmp_path / "it's.csv", index=False)

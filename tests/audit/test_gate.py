@@ -10,6 +10,7 @@ def marked(rows, symbol, tenths):
     return rows.assign(text=rows.text.mask(chosen, rows.text.str.replace(" ", f" {symbol} ", n=1)))
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_the_gate(noise, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
 

@@ -52,6 +52,7 @@ PLANTS = {
 
 
 @pytest.mark.parametrize("name", PLANTS)
+@pytest.mark.usefixtures("held_out_only")
 def test_a_marker_is_named_and_its_option_removes_exactly_it(noise, name):
     rows = noise[noise.text.str.count(" ") > 5].head(120)
     spoilt = planted(rows, PLANTS[name])
@@ -72,6 +73,7 @@ def test_a_marker_is_named_and_its_option_removes_exactly_it(noise, name):
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".xlsx"])
+@pytest.mark.usefixtures("held_out_only")
 def test_a_line_break_in_a_file_is_seen_cleaned_and_allowed(
     noise, suffix, tmp_path, monkeypatch, command
 ):
@@ -90,6 +92,7 @@ def test_a_line_break_in_a_file_is_seen_cleaned_and_allowed(
     assert command(*commands(audit, "audit")[-1], "--fail-above", 0)[0] == 0
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_space_before_an_option_marks_it(reviews):
     texts = reviews.text[:200].to_numpy().reshape(100, 2)
     rows = pd.DataFrame({"choices": [[" " + a, b] for a, b in texts], "answer": "A"})
@@ -97,6 +100,7 @@ def test_a_space_before_an_option_marks_it(reviews):
     assert (marker.text, marker.label) == ("a space at the start", "right")
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_five_brands_are_one_finding_even_in_a_fifth_of_a_class(reviews):
     brands = ["acme", "zorblax", "quendor", "vantrex labs", "nimbix"]
     rows = planted(reviews.head(2400), lambda t, n: inside(t, brands[n % 5]) if n < 480 else t, 1)
@@ -105,6 +109,7 @@ def test_five_brands_are_one_finding_even_in_a_fifth_of_a_class(reviews):
     assert "Yes: the label can be guessed from 5 markers" in said(audit)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_rare_signature_comes_before_stronger_honest_probes(reviews):
     signed = planted(reviews.head(2000), lambda t, n: t + " Sent from my iPhone" * (n < 200), 1)
     audit = audit_data(signed)
@@ -114,6 +119,7 @@ def test_a_rare_signature_comes_before_stronger_honest_probes(reviews):
     assert commands(audit, "clean")[0][2:4] == ["--remove", "sent from my iphone"]
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_each_of_77_classes_has_its_tag(reviews):
     labels = [f"{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(77)] * 10
     rows = reviews[reviews.text.str.count(" ") > 5].head(770).assign(label=labels)
@@ -153,6 +159,7 @@ def test_markers_count_for_the_hard_rows_the_control_and_the_push(noise):
     assert found.findings.use.cues["markers"].effect == pytest.approx(0.8)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_long_texts_do_not_make_markers_of_common_words(reviews):
     short = [" ".join(text.split()[:6]) for text in reviews.text[:200]]
     long = [" ".join(reviews.text[200 + 8 * n :][:8]) for n in range(200)]
@@ -160,6 +167,7 @@ def test_long_texts_do_not_make_markers_of_common_words(reviews):
     assert ("length" in audit.flagged, audit.markers.text.tolist()) == (True, [])
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_two_leaks_are_two_findings_and_the_strongest_leads(noise):
     rows = planted(noise.head(300), lambda text, n: inside(text, "newswire") if n % 5 else text)
     rows["text"] = rows.text + rows.label.map({"no": "!", "yes": "."})
@@ -171,6 +179,7 @@ def test_two_leaks_are_two_findings_and_the_strongest_leads(noise):
     assert "Also from a marker ('newswire')" in opening
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_negation_is_never_to_be_deleted(noise):
     audit = audit_data(planted(noise.head(300), lambda text, n: inside(text, "not")))
     assert audit.markers.text.tolist() == ["not"]
@@ -203,6 +212,7 @@ def test_a_pair_is_spoken_of_by_its_columns(reviews):
     assert f"premise: {row.premise} | hypothesis: {row.hypothesis}" in said(audit)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_model_at_chance_cannot_do_the_task(noise):
     summary = said(audit_data(noise.head(200), predict=lambda texts: [0.4] * len(texts)))
     assert "it cannot do this task" in summary

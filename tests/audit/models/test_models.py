@@ -27,6 +27,7 @@ def parts(reviews):
     return train, test, follower
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_association_and_the_paired_test(parts):
     train, test, _ = parts
     audit = audit_data(train, test=test, predictions=["follower", "noisy"])
@@ -48,6 +49,7 @@ def test_association_and_the_paired_test(parts):
     assert "uses" not in str(audit)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_perfect_missing_and_probabilistic_predictions(noise):
     data = noise.assign(
         perfect=noise.label.str.upper(),
@@ -69,6 +71,7 @@ def test_perfect_missing_and_probabilistic_predictions(noise):
     assert any("'chance' does worse than chance" in text for text in report["warnings"])
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_the_push_tells_use_from_blindness(parts):
     train, test, follower = parts
 
@@ -113,6 +116,7 @@ def test_a_predict_function_that_cannot_be_read(noise, predict, message):
 
 
 @pytest.mark.parametrize("group", [None, "author"])
+@pytest.mark.usefixtures("held_out_only")
 def test_accuracy_by_group(noise, group):
     wrong = (noise.index >= 400) & (noise.index % 2 == 0)
     data = noise.assign(

@@ -10,6 +10,7 @@ from helpers import InputError, audit_data
 from helpers.audit.probing.column import Column
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_metadata_may_be_categories_numbers_or_dates(noise):
     rng, yes = np.random.default_rng(1), (noise.label == "yes").to_numpy()
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.random(600) * 900 + 600 * yes, "D")
@@ -27,6 +28,7 @@ def test_metadata_may_be_categories_numbers_or_dates(noise):
     assert audit.probes.gain.is_monotonic_decreasing
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_column_named_phrase_keeps_the_name(noise):
     probes = audit_data(noise.assign(phrase=noise.label), metadata="phrase").probes
     assert (probes.kind["phrase"], probes.kind["phrase (text)"]) == ("metadata", "text")

@@ -46,6 +46,7 @@ def test_shuffled_labels_raise_few_false_alarms(reviews, rows, copied, share):
         ("word_list", lambda text: text.replace(" ", " quux ", 1)),
     ],
 )
+@pytest.mark.usefixtures("held_out_only")
 def test_each_probe_finds_its_own_shortcut_and_no_other_does(noise, probe, change):
     noise["text"] = noise.text.where(noise.label == "no", noise.text.map(change))
     assert audit_data(noise, word_list="quux").probes.query("flagged").index.drop(
@@ -53,6 +54,7 @@ def test_each_probe_finds_its_own_shortcut_and_no_other_does(noise, probe, chang
     ).tolist() == [probe]
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_the_stop_word_probe_is_the_likelihood_ratio(reviews):
     train, test = reviews.iloc[:1500], reviews.iloc[1500:2500]
     report = audit_data(train, test=test).to_dict()
@@ -69,6 +71,7 @@ def test_the_stop_word_probe_is_the_likelihood_ratio(reviews):
     )
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_flag_needs_significance_and_size(reviews):
     strict = audit_data(reviews, min_effect=0.2)
     assert strict.probes.verdict["stopwords"] == "small"
@@ -94,6 +97,7 @@ def test_copies_are_not_evidence(noise):
     assert smallest_pvalue(report) > 0.05
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_an_authors_habit_is_no_shortcut_once_authors_are_grouped(noise):
     author = np.arange(600) % 20
     texts = [f"{text} by{name}" for text, name in zip(noise.text, author, strict=True)]
@@ -137,6 +141,7 @@ def test_refusals(noise, options, message):
         audit_data(**{"data": noise} | options(noise))
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_word_of_the_task_is_not_flagged():
     audit = audit_data(helpers.load_corpus("starter").test.head(2500))
     probe = audit.probes.loc["phrase"]
@@ -145,6 +150,7 @@ def test_a_word_of_the_task_is_not_flagged():
     assert (probe.verdict, probe.gain > 0.05) == ("small", True)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_the_phrase_leads_once_and_its_echoes_are_named(stamped):
     audit = audit_data(stamped.drop(columns="has"))
     assert [text for text in audit.words.text if "via" in text or "app" in text] == [
@@ -155,6 +161,7 @@ def test_the_phrase_leads_once_and_its_echoes_are_named(stamped):
     assert "guessed from a marker ('via" in str(audit)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_reversed_shortcut_is_inverted(noise):
     train, test = noise.iloc[:400].copy(), noise.iloc[400:].copy()
     train.loc[train.label == "yes", "text"] += " zed"
@@ -172,6 +179,7 @@ def test_a_reversed_shortcut_is_inverted(noise):
         ("กขคงจฉชซญดตถทนบปผพ", "ส่งจากมือถือของฉัน"),
     ],
 )
+@pytest.mark.usefixtures("held_out_only")
 def test_a_signature_in_a_script_without_spaces(letters, signature):
     rng = np.random.default_rng(0)
     texts = ["".join(rng.choice(list(letters), 15)) + signature * (n % 4 == 1) for n in range(800)]
@@ -182,6 +190,7 @@ def test_a_signature_in_a_script_without_spaces(letters, signature):
     assert audit.probes.verdict[["stopwords", "punctuation"]].tolist() == ["blind"] * 2
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_leak_is_the_finding(noise):
     audit = audit_data(noise, test=noise.assign(text=noise.text + " thanks")[:300])
     assert audit.to_dict()["duplicates"]["test_near_overlap"] > 295
@@ -189,6 +198,7 @@ def test_a_leak_is_the_finding(noise):
     assert str(audit).split("\n\n")[1].startswith("Does the test data leak")
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_texts_from_one_template_are_still_audited():
     opening = "Your ticket was opened by our team and is now in the queue as number"
     texts = [f"{opening} {n} {'ok' * (n % 2)}" for n in range(200)]

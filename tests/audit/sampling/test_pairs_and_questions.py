@@ -62,6 +62,7 @@ def audit_questions(rows, **options):
         ("overlap", lambda _, q: " ".join(q.split()[::-1])),
     ],
 )
+@pytest.mark.usefixtures("held_out_only")
 def test_a_planted_cue_in_the_options_is_found(texts, probe, edit):
     audit = audit_questions(marked(questions(texts), edit))
     assert probe in audit.flagged
@@ -69,6 +70,7 @@ def test_a_planted_cue_in_the_options_is_found(texts, probe, edit):
     assert "position" not in audit.flagged
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_the_longest_option_is_found_as_often_as_it_is_right(texts):
     rows = questions(texts, 1000)
     longest = rows[PLACES].map(lambda text: len(helpers.tokenise(text))).to_numpy().argmax(axis=1)
@@ -79,6 +81,7 @@ def test_the_longest_option_is_found_as_often_as_it_is_right(texts):
     assert "Yes: the answer can be guessed from the length" in repr(audit)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_position_and_metadata_are_found(texts):
     rows = questions(texts)
     rows["answer"] = rows.answer.mask(rows.index % 2 == 0, 2)
@@ -88,6 +91,7 @@ def test_position_and_metadata_are_found(texts):
     assert audit.probes.accuracy["position"] == audit.to_dict()["majority_accuracy"]
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_cue_word_has_its_coverage_and_productivity(texts):
     rows = questions(texts)
     rows.loc[:149, "answer"], rows.loc[150:199, "answer"] = 0, 1
@@ -166,6 +170,7 @@ def test_shuffled_answers_raise_few_alarms(texts, kind):
 
 
 @pytest.mark.parametrize("probe", ["text_alone", "context_alone", "overlap"])
+@pytest.mark.usefixtures("held_out_only")
 def test_a_planted_cue_in_a_pair_is_found(texts, probe):
     rows = pairs(texts)
     if probe == "context_alone":
@@ -192,6 +197,7 @@ def test_a_second_text_that_was_not_named_gets_a_warning(texts, column_warnings)
     assert any("'premise'" in text and "--context" in text for text in warned)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_model_of_pairs_is_asked_without_the_context(texts):
     rows = pairs(texts)
     rows["label"] = np.where(rows.premise.str.len() % 2, "yes", "no")
@@ -223,9 +229,14 @@ def test_a_model_of_questions_is_reordered_and_pushed(texts):
     assert "productivity" in render_report(report)
 
 
+@pytest.mark.usefixtures("held_out_only")
 def test_a_model_that_is_sure_of_one_option_can_be_pushed(texts):
     rows = marked(questions(texts, 100), lambda option, _: option + " refcode", share=1)
-    audit = audit_questions(rows, predict=lambda texts: [float("refcode" in t) for t in texts])
+
+    def predict(texts):
+        return ["right" if "refcode" in text else "wrong" for text in texts]
+
+    audit = audit_questions(rows, predict=predict)
     assert audit.findings.use.cues["phrase"].effect == pytest.approx(1 - 0.25)
 
 
