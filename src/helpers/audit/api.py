@@ -200,6 +200,7 @@ def clean_data(
 
     Examples
     --------
+    >>> import pandas as pd
     >>> texts = [f"Order {n} is late{' via app' if n % 2 else ''}" for n in range(200)]
     >>> data = pd.DataFrame({"text": texts, "label": ["web", "app"] * 100})
     >>> cleaned = clean_data(data, remove="via app")
