@@ -254,15 +254,15 @@ class Step(Record):
 
 
 class Figures(Record):
-    """What an audit measured."""
+    """What an audit measured. A new field needs a default, so that stored reports still open."""
 
     format_version: Literal[1]
     rows: int
-    classes: dict[str, int]
+    classes: dict[str, int]  # the size of each among all those rows, copies included
     data: Data
     test: Data | None
     fitted_rows: int
-    held_out_rows: int
+    held_out_rows: int  # copies count once
     majority_accuracy: Number
     chance: Number
     settings: Settings

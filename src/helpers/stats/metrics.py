@@ -16,8 +16,10 @@ Function = Callable[[np.ndarray, np.ndarray], float]  # of gold labels and predi
 class Formula(NamedTuple):
     """A metric, from per-class counts of hits, gold labels and predictions.
 
-    The classes lie along the last axis. `contributions` passes complex counts, so `of_counts` may
-    use arithmetic and square roots, and no ``abs`` or ``max``. The best score is 1.
+    `of_counts` gets, for each class, how often it was rightly predicted (`hits`), is the `gold`
+    label, and was predicted (`said`). The classes lie along the last axis. Doubling every count
+    must not change its value. `contributions` passes complex counts, so it may use arithmetic and
+    square roots, and no ``abs`` or ``max``. The best score is 1.
     """
 
     name: str
@@ -26,7 +28,7 @@ class Formula(NamedTuple):
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    """Divide, where 0 / 0 is 0, as in scikit-learn."""
+    """Divide, but by 1 in place of 0. So 0 / 0 is 0, as in scikit-learn."""
     return top / np.where(bottom == 0, 1, bottom)
 
 
@@ -45,6 +47,7 @@ def _matthews(hits: np.ndarray, gold: np.ndarray, said: np.ndarray) -> np.ndarra
 
     covariance = hits.sum(axis=-1) * gold.sum(axis=-1) - (gold * said).sum(axis=-1)
     spread = np.sqrt(unlike(gold, gold) * unlike(said, said))
+    # With no spread the covariance is 0 too, but its slope is not, so `_ratio` is not enough.
     return np.where(spread == 0, 0, _ratio(covariance, spread))
 
 

@@ -9,7 +9,7 @@ from helpers.audit.cleaning.files import Destination
 from helpers.audit.cleaning.removing import Remover
 from helpers.audit.cleaning.sides import LeftOut, Reason, Side, Sides
 from helpers.audit.findings import Findings
-from helpers.audit.reporting.probe_summary import about_stop_words, existence, probe_table
+from helpers.audit.reporting.probe_summary import about_stop_words, verdict_on_data, probe_table
 from helpers.audit.reporting.summary import overview, remarks
 from helpers.audit.reporting.wording import called, measure, subject, subjects, verdict
 from helpers.report import Block, Bullets, Paragraph, Table
@@ -86,7 +86,7 @@ def summarise(
     yield from remarks(before)
     for heading, findings in (("Before", before), ("After", after)):
         yield Paragraph(f"== {heading} ==")
-        yield from existence(findings)
+        yield from verdict_on_data(findings)
         yield probe_table(findings)
     yield Paragraph("== What changed ==")
     yield _side_by_side(before, after, hard)

@@ -40,7 +40,8 @@ def leaders(findings: Findings) -> list[str]:
     return sorted(own, key=lambda name: not is_urgent(name))
 
 
-def existence(findings: Findings) -> Iterator[Block]:
+def verdict_on_data(findings: Findings) -> Iterator[Block]:
+    """Say whether a shortcut exists. The summary of `clean` uses this too."""
     question = "Does a shortcut exist in the data?"
     if found := [_finding(findings, name) for name in leaders(findings)]:
         guessed = "answer" if findings.of_questions else "label"

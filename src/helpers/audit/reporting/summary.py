@@ -25,7 +25,7 @@ def _answers(findings: Findings) -> Iterator[Block]:
             "copy or a near-copy there, so a model can score on them from memory.",
             "Does the test data leak into the training data?",
         )
-    yield from probe_summary.existence(findings)
+    yield from probe_summary.verdict_on_data(findings)
     yield probe_summary.probe_table(findings)
     yield from changes(findings)
     yield from probe_summary.about_markers(findings)

@@ -11,10 +11,10 @@ class Probeable:
     """The part of `Cue` that answers the audit's questions."""
 
     # What it reads
-    reads_saved_text = False  # with the white space at the ends, which no token shows
-    reads_every_word = False  # so that no bag of words is blind to it
-    reads_content = False  # as an honest model of a pair would, so it is part of the yardstick
-    is_metadata = False  # it belongs to a whole row, and not to a text
+    reads_saved_text = False  # as markers do: it needs the white space at a text's ends
+    reads_every_word = False  # as `Words` does: no control can be blind to it, so it gets none
+    reads_content = False  # as `Overlap` does: an honest model uses it, and so does the yardstick
+    is_metadata = False  # as a column is: it belongs to a whole row, and not to a text
 
     def read(self, texts: Texts) -> Any:
         """Choose the strings that `features` and `fit` are to get."""
@@ -24,11 +24,11 @@ class Probeable:
         """Name what it sees in each text, if a reader could look for such things."""
         return None
 
-    # Among a question's options
+    # Among a question's options: see bias/choices.py
     needs_option_order = False  # it can only point to a place
     needs_raw_counts = False  # its features cannot be taken relative to the other options'
 
-    # How it is judged
+    # How it is judged: see audit/probing/verdicts.py. Only markers and phrases change these
     is_searched_for = False  # the audit chose it, by the labels of the fitted rows
     task_class: int | None = None  # the class of which it may be an honest word
     can_be_blind = True  # if it scores nearly all rows alike, it had nothing to see
@@ -41,10 +41,11 @@ class Probeable:
         """Say whether rows and models are to be judged by it."""
         return True
 
-    # Whether another cue's gain is only an echo of this one's
-    can_be_taken_away = False
-    is_cut_out = False  # taking it away deletes characters, and does not only hide words
-    is_dealt_again = False  # taking it away moves texts to other rows
+    # Is another cue's gain only an echo of this one's? audit/probing/echoes.py takes this one
+    # away, and probes the other again.
+    can_be_taken_away = False  # every `Editable` can
+    is_cut_out = False  # as a phrase is: its characters are deleted, so the punctuation changes
+    is_dealt_again = False  # as the odd one out is: wrong options move to other questions
     precedence = 0  # what can be named and removed is tried first, as the cause of the others
 
     def may_echo(self, other: "Probeable") -> bool:

@@ -36,18 +36,8 @@ class Punctuation(Editable):
     """
 
     def features(self, texts: Sequence[str], tokens: Tokens) -> sparse.csr_array:
-        rest = Tokens.number(tidy(t)[1:].encode().translate(None, _PLAIN).decode() for t in texts)
-        marks = rest.counts(["", *filter(is_mark, rest.vocabulary[1:])]).astype(float)
-        shares = sparse.diags_array(1 / np.maximum(marks.sum(axis=1), 1)) @ marks
-        capitals = rest.counts(["", *filter(str.isupper, rest.vocabulary)]).sum(axis=1)
-        ends = [(tidy(text[:1] or " "), tidy(text[-1:] or " "), len(text) or 1) for text in texts]
-        firsts, lasts, sizes = zip(*ends, strict=True)
-        blocks = [
-            3 * shares.sqrt(),  # small shares would otherwise be regularised away
-            one_hot(np.digitize(capitals / np.array(sizes), [1e-9, 0.02, 0.05, 0.1, 0.3])),
-            one_hot([first if is_mark(first) else str(first.isupper()) for first in firsts]),
-            one_hot([last if is_mark(last) else "" for last in lasts]),
-        ]
+        unusual = Tokens.number(map(_unusual_characters, texts))
+        blocks = [_mark_shares(unusual), _capital_shares(unusual, texts), *_edges(texts)]
         return sparse.hstack(blocks, format="csr")
 
     def signs(self, texts: Sequence[str], tokens: Tokens) -> Iterable[Iterable[str]]:
@@ -117,3 +107,30 @@ def _is_loose_mark(character: str) -> bool:
 def is_mark(character: str) -> bool:
     """Say whether a character is punctuation, a line break or a tab."""
     return character in string.punctuation + "\n\t" or unicodedata.category(character[0])[0] == "P"
+
+
+def _unusual_characters(text: str) -> str:
+    """Drop small letters, digits and spaces, and the first character, which `_edges` describes."""
+    return tidy(text)[1:].encode().translate(None, _PLAIN).decode()
+
+
+def _mark_shares(unusual: Tokens) -> sparse.csr_array:
+    marks = unusual.counts(["", *filter(is_mark, unusual.vocabulary[1:])]).astype(float)
+    shares = sparse.diags_array(1 / np.maximum(marks.sum(axis=1), 1)) @ marks
+    return 3 * shares.sqrt()  # small shares would otherwise be regularised away
+
+
+def _capital_shares(unusual: Tokens, texts: Sequence[str]) -> sparse.csr_array:
+    capitals = unusual.counts(["", *filter(str.isupper, unusual.vocabulary)]).sum(axis=1)
+    sizes = np.array([len(text) or 1 for text in texts])
+    return one_hot(np.digitize(capitals / sizes, [1e-9, 0.02, 0.05, 0.1, 0.3]))
+
+
+def _edges(texts: Sequence[str]) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Describe each text's first character, as a mark or by its case, and any mark that ends it."""
+    firsts = [tidy(text[:1] or " ") for text in texts]
+    lasts = [tidy(text[-1:] or " ") for text in texts]
+    return (
+        one_hot([first if is_mark(first) else str(first.isupper()) for first in firsts]),
+        one_hot([last if is_mark(last) else "" for last in lasts]),
+    )
