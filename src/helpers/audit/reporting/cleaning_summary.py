@@ -9,7 +9,7 @@ from helpers.audit.cleaning.files import Destination
 from helpers.audit.cleaning.removing import Remover
 from helpers.audit.cleaning.sides import LeftOut, Reason, Side, Sides
 from helpers.audit.findings import Findings
-from helpers.audit.reporting.probe_summary import about_stop_words, verdict_on_data, probe_table
+from helpers.audit.reporting.probe_summary import about_stop_words, probe_table, verdict_on_data
 from helpers.audit.reporting.summary import overview, remarks
 from helpers.audit.reporting.wording import called, measure, subject, subjects, verdict
 from helpers.report import Block, Bullets, Paragraph, Table
