@@ -3,7 +3,8 @@ INSTALL := $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python $(add
 
 # PyPI's PyTorch for Linux brings 2 GB of NVIDIA's libraries, so without a GPU we try the CPU build.
 # `make book TORCH_INDEX=` takes PyPI's all the same, as for a login node that shares its .venv.
-ifeq ($(shell uname)$(shell command -v nvidia-smi),Linux)
+# The semicolon makes GNU Make 4.2 use a shell, without which it cannot find `command`.
+ifeq ($(shell uname)$(shell command -v nvidia-smi;),Linux)
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 endif
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import transformers
@@ -37,8 +38,8 @@ def fetch(kind: Any, name: str, advice: str = "", **options: Any) -> Any:
     place = os.path.expanduser(name)  # noqa: PTH111
     try:
         with quietly():
-            return kind.from_pretrained(place, trust_remote_code=False, **options)
-    except (OSError, ValueError, SafetensorError) as error:
+            loaded = kind.from_pretrained(place, trust_remote_code=False, **options)
+    except (OSError, ValueError, ImportError, SafetensorError) as error:
         found = isinstance(error, ValueError) or os.path.isdir(place)  # noqa: PTH112
         if found and transformers.utils.find_adapter_config_file(place):
             raise InputError(
@@ -46,12 +47,28 @@ def fetch(kind: Any, name: str, advice: str = "", **options: Any) -> Any:
                 "base with peft's merge_and_unload(), and save the result and its tokenizer."
             ) from error
         what = "encoder" if kind is transformers.AutoModel else "model"
-        cause = f"Cannot load the {what} {name!r}: {str(error).splitlines()[0]}"
-        if kind is transformers.AutoTokenizer:
+        cause = str(error).strip().splitlines()[0]
+        if kind is transformers.AutoTokenizer and not _has_tokenizer_files(place):
             raise InputError(f"{_NO_TOKENIZER} {cause}") from error
+        if kind is transformers.AutoTokenizer:
+            raise InputError(f"Cannot load the tokenizer of {name!r}: {cause}") from error
         raise InputError(
-            f"{cause} Give the hub id or folder of a model that needs no code of its own.{advice}"
+            f"Cannot load the {what} {name!r}: {cause} Give the hub id or folder of a model that "
+            f"needs no code of its own.{advice}"
         ) from error
+    if kind is transformers.AutoConfig and getattr(loaded, "quantization_config", None):
+        raise InputError(
+            f"{name} is quantised, and a hub id or folder is computed in float32. Give the model "
+            "that it was made from, or load it as a transformers pipeline and pass that in Python."
+        )
+    return loaded
+
+
+def _has_tokenizer_files(place: str) -> bool:
+    """Look in a folder. Of a hub id we cannot tell, and so do not say that it has none."""
+    if not (folder := Path(place)).is_dir():
+        return True
+    return any(any(folder.glob(pattern)) for pattern in ("tokenizer*", "vocab*", "*.model"))
 
 
 def checked(tokenizer: Any) -> Any:
