@@ -188,7 +188,8 @@ clean, fooled = accuracies(clean_model, strength), accuracies(planted_model, str
 live = f"Computed now on {corpus_label(corpus)}, {len(test):,} test rows."
 compared = pd.DataFrame({"clean model": clean, "planted model": fooled})
 show.table(
-    compared.add_prefix("marker ", axis="index"),
+    compared.add_prefix("marker ", axis="index").rename_axis("test texts"),
+    save_as="accuracy",
     caption="Test accuracy (%) of the two models, as the marker keeps or loses its link.",
     source=live,
     formats="points",
@@ -355,7 +356,7 @@ age, severity = rng.normal(size=(2, patients))
 asthma = rng.random(patients) < 0.15
 intensive_care = rng.random(patients) < np.where(asthma, 0.95, 0.05)
 ward = pd.DataFrame({"age": age, "severity": severity, "asthma": asthma}, dtype=float)
-ward.head(3).round(2)
+ward.head(3)
 
 # %% [markdown]
 # Each patient has a log-odds of dying without intensive care. That is the risk which matters when
@@ -444,7 +445,8 @@ outcome = {
 
 # %% tags=["remove-input"]
 show.table(
-    pd.DataFrame(outcome).T,
+    pd.DataFrame(outcome).T.rename_axis("model"),
+    save_as="patients",
     caption="The held-out score of each model, and the deaths expected in 1,000 sent home.",
     source=f"Computed now from {len(new):,} simulated patients.",
     formats={"AUC": ".3f"},
@@ -545,7 +547,7 @@ show.finding(
 # %%
 vocabulary = planted_model[0].get_feature_names_out()
 largest = pd.Series(planted_model[-1].coef_[0], index=vocabulary).nlargest(6)
-largest.round(2).to_frame("weight")
+largest.to_frame("weight")
 
 # %% [markdown]
 # A strong marker stands at the head of the list. Its weight shows that the model relies on it, but

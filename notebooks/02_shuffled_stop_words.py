@@ -142,7 +142,8 @@ both = pd.concat({"ours": ours, "paper": paper}, axis=1).dropna(axis=1, how="all
 
 # %% tags=["remove-input"]
 show.table(
-    both.rename(columns={"validation": "valid."}),
+    both.rename(columns={"validation": "valid."}).rename_axis("corpus"),
+    save_as="splits",
     caption="The rows in each split.",
     source=[sizes, table_1.attrs["source"] if len(paper) else None],
     formats=",.0f",

@@ -108,7 +108,7 @@ P = (positive + smoothing) / (positive + smoothing).sum()
 Q = (negative + smoothing) / (negative + smoothing).sum()
 with np.errstate(divide="ignore"):  # a word may be missing from a heap
     lean = np.log(P) - np.log(Q)
-pd.DataFrame({"P": P, "Q": Q, "lean": lean}).loc[commonest[:5]].round(3)
+pd.DataFrame({"P": P, "Q": Q, "lean": lean}).loc[commonest[:5]]
 
 # %% [markdown]
 # <!-- slide: The words that lean furthest
@@ -429,7 +429,8 @@ judged = pd.DataFrame(map(judge, results.values()), index=list(results))
 
 # %% tags=["remove-input"]
 show.table(
-    judged,
+    judged.rename_axis("corpus"),
+    save_as="accuracy",
     caption=f"""The likelihood ratio, with smoothing {smoothing:g}. Accuracy is in per cent, and its
     lead in points. With under 20 test texts in a class, the intervals are only rough.""",
     source=results,

@@ -373,6 +373,8 @@ cells["text"] = cells.accuracy.map(show.percent) + cells.mark.fillna("")
 show.left_out(store.left_out)
 show.table(
     cells.pivot_table("text", ["view", "system"], "domain", "first", sort=False),
+    save_as="accuracy",
+    values=cells[["view", "system", "domain", "accuracy"]].reset_index(drop=True),
     sections=True,
     caption=f"""Test accuracy (%), beside the paper's Table 2, whose models are BERT-base. A
     transformer's figure is that of an ensemble of up to three seeds, unless † marks it as a single
@@ -527,6 +529,7 @@ whole["gap"] = as_printed(whole.accuracy) - whole.paper / 100
 show.table(
     whole[["ensemble", "paper", "baseline", "each seed"]],
     sections=True,
+    values=whole[["accuracy", "low", "high", "paper"]] / [1, 100, 100, 100],
     caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
     test texts. The baseline is the commonest answer.""",
     source=[whole, published("table_2").attrs["source"]],

@@ -123,12 +123,13 @@ counting = COUNTING.variant(COUNTING.name, **alike)  # on the models' own rows
 larger = [] if own else list(plan.larger)
 
 
-def beside_the_paper(results, source, name):
+def beside_the_paper(results, source, name, save_as):
     ours, theirs = runs.ensembles(results), papers_results(source)
     theirs["domain"] = theirs.domain.replace(papers_name(source), corpus_label(source))
     cells = pd.concat([ours, theirs[theirs.domain.isin(ours.domain)]])
     show.table(
         cells.pivot_table("accuracy", ["view", "domain"], "system", sort=False),
+        save_as=save_as,
         formats="points",
         sections=True,
         caption=f"""Our version of the paper's {name}: accuracy (%) on the full text (standard) and
@@ -180,7 +181,7 @@ results = store.results(plan.pair, source, domains, ["standard", "ssw"], seeds=s
 # %% tags=["remove-input"]
 home, far = results.domain.iloc[[0, -1]]
 furthest = [next(d for d in domains if corpus_label(d) == far)]
-beside_the_paper(results, source, "Table 3")
+beside_the_paper(results, source, "Table 3", save_as="accuracy")
 show.left_out(store.left_out)
 if source in targets:
     show.say(
@@ -294,6 +295,8 @@ departure = helpers.compare(answers, against=0).effects
 # %% tags=["remove-input"]
 show.table(
     departure.unstack(sort=False),
+    save_as="departure",
+    values=departure.rename_axis(["system", "domain"]).to_frame("departure"),
     caption="""Departure, one seed at a time, in hundredths of AUC, with 95% intervals. The control
     and the two blind models cannot see a stop word.""",
     source=[everyone[everyone.view == "standard"], counted, simple],
@@ -473,6 +476,8 @@ show.plots.estimates(axes, pushes.to_dict())
 show.label(axes, x="Push: change in the probability of “positive” (points)")
 show.figure(
     figure,
+    save_as="push",
+    values=pushes.rename_axis(["system", "domain"]).to_frame("push"),
     caption="""What changing the stop words alone does to a model, with 95% intervals over texts and
     seeds. The control lies exactly at zero.""",
     alt="A dot with an interval for each model and domain. The control's dots all lie at zero.",
@@ -639,7 +644,7 @@ linear.fit(train.text, train.label)
 stop_cue = helpers.fit_cue("stopwords", train.text, train.label, stop_words=stop_words)
 words = helpers.word_effects(linear, texts[:100], stop_cue)
 words["weight"] = pd.Series(linear[-1].coef_[0], counts.get_feature_names_out())
-words.assign(difference=words.effect - words.weight).head().round(4)
+words.assign(difference=words.effect - words.weight).head()
 
 # %% [markdown]
 # The column `lean` is the word's log likelihood ratio in the training corpus. A transformer has no
@@ -732,7 +737,7 @@ if own and about(second_source).stands_in_for:
 else:
     places, views = [second_source, *second_targets], ["standard", "ssw", "push"]
     again = store.results(plan.pair, second_source, places, views, seeds=seeds)
-    beside_the_paper(again, second_source, "Table B.1")
+    beside_the_paper(again, second_source, "Table B.1", save_as="second_accuracy")
     scores = store.results([counting], second_source, places)
     retention_plot(again, scores, "Figure B.1")
     last = again.domain.iloc[-1]

@@ -190,7 +190,8 @@ remedies["any false alarm"] = (noise > 0).mean()
 # %% tags=["remove-input"]
 error = 200 * np.sqrt(alpha * (1 - alpha) / len(noise))
 show.table(
-    remedies,
+    remedies.rename_axis("method"),
+    save_as="corrections",
     caption=f"""How many of {len(words)} words pass at level {alpha:g}, with true labels and on
     average with shuffled ones, and the share of the shuffles in which any does. A share near the
     level may be off by {error:.1f} points of simulation noise.""",
@@ -224,7 +225,7 @@ show.table(
 # %%
 solved = store.measure(leaderboard, benchmark="humaneval+")
 board = helpers.compare(solved.table, alpha=alpha)
-board.systems[["system", "score", "rank"]].head().round(3)
+board.systems[["system", "score", "rank"]].head()
 
 # %% [markdown]
 # How many of the pairs differ? And how many of the *steps*, from one row of the leaderboard to the
@@ -429,7 +430,7 @@ right = runs.by_example(results).set_index(["system", "test_set", "example"]).sc
 apart = right[BERT_TINY.name] != right[RIT_TINY.name]
 test_sets = apart.groupby("test_set", sort=False).agg(n="size", disagreement="mean")
 designs = test_sets.assign(alpha=alpha).to_dict("index")
-test_sets.rename_axis(None).round(3)
+test_sets.rename_axis(None)
 
 # %% [markdown]
 # As in the last chapter, we can simulate many experiments with a known difference and count the
@@ -625,7 +626,7 @@ def accuracy(scores):
     return {"benchmark": right[benchmark].mean(), "reserve": right[~benchmark].mean()}
 
 
-pd.DataFrame([accuracy(scores)], index=["accuracy at the start"]).round(3)
+pd.DataFrame([accuracy(scores)], index=["accuracy at the start"])
 
 # %% [markdown]
 # The reserve plays no part in any decision. We only watch it, while 2,000 papers are submitted.
@@ -772,7 +773,7 @@ def in_the_journals(n):
 
 
 curse = pd.DataFrame({n: in_the_journals(n) for n in (2000, 8000, 32_000)}).T
-curse.round(2)
+curse
 
 # %% tags=["remove-input"]
 share_published, reported = curse.loc[32_000]

@@ -484,6 +484,7 @@ if not yours:
     ]
 show.table(
     shown,
+    save_as="scorecard",
     formats={"p": "p", "seeds": "g", "paper": "+points"},
     sections=True,
     caption="""Effects in points, averaged over single seeds, with 95% intervals and corrected
@@ -549,6 +550,7 @@ if ours:
     planned = judge(promised)
     show.table(
         planned[["verdict", "effect", "p"]],
+        save_as="planned",
         formats={"p": "p"},
         sections=True,
         caption="The planned tests, in points, with 95% intervals and corrected p-values.",

@@ -199,7 +199,7 @@ push(models["dropping"])
 # %%
 shortcut = mitigation.shortcut_log_probabilities(train, SIGN_OFFS)
 shares = pd.DataFrame({"by counting": train.label, "helper": np.exp(shortcut[:, 1])})
-shares.groupby(train.ending).mean().round(3)
+shares.groupby(train.ending).mean()
 
 # %% [markdown]
 # In a {term}`product of experts`, we add the shortcut model's logit to the main model's during
@@ -290,7 +290,10 @@ planted = pd.DataFrame({name: examine(model) for name, model in models.items()})
 # %% tags=["remove-input"]
 live = f"Computed now: logistic regression on {corpus_label(corpus)}, {len(home):,} test rows."
 show.table(
-    planted.rename(columns={"home": "accuracy at home", "away": "accuracy away"}),
+    planted.rename(
+        columns={"home": "accuracy at home", "away": "accuracy away"}
+    ).rename_axis("cure"),
+    save_as="planted",
     formats="points",
     caption="Five cures for a planted shortcut, in percentage points.",
     source=live,
@@ -499,6 +502,7 @@ levels = standard.groupby(["domain", "system"], sort=False)[["accuracy", *measur
 summary = levels.mean().assign(gain=tests.result, p=tests.corrected)
 show.table(
     summary.rename(columns={"auc": "AUC", "positive": "called positive"}),
+    save_as="cures",
     formats={"accuracy": "points", "AUC": ".3f", "called positive": ".0%", "p": "p"},
     sections=True,
     caption="""Means over each system's single seeds, not ensembles. The gain in accuracy is in

@@ -340,6 +340,7 @@ careful, naive = (
 shown = careful.rename(columns={"adjusted": "corrected p"})
 show.table(
     shown[["group", "against", "gap", "low", "high", "corrected p"]],
+    save_as="tagger_gaps",
     caption=f"""Gaps in accuracy (points), with the ends of their 95% intervals, for the tagger
     trained on {accuracy.index[0]}. Documents are the independent units.""",
     source=[tagging, credit],
@@ -440,7 +441,7 @@ def chances(view):
 
 
 swaps = (chances("pronouns_swapped") - chances("standard")).reset_index(name="change")
-swaps.head(3).round(4)
+swaps.head(3)
 
 # %% [markdown]
 # A swap makes some reviews more feminine and others more masculine, so a plain mean of the changes
@@ -554,7 +555,7 @@ origin = f"Vectors: {Path(space.get('vectors', 'GloVe (Common Crawl, 840B)')).na
 cosines = cosine_matrix(record.table)
 
 # %%
-cosines.reindex(index=["rose", "cockroach"], columns=["love", "filth"]).round(2)
+cosines.reindex(index=["rose", "cockroach"], columns=["love", "filth"])
 
 # %% [markdown]
 # We start with insects, who will not mind. A word's association is its mean cosine with some
@@ -649,7 +650,8 @@ paper = published("weat")
 ten["published"] = paper["effect size"].rename(str)
 style = {"wrap": True, "formats": {"d": ".2f", "published": ".2f", "corrected p": "p"}}
 show.table(
-    ten,
+    ten.rename_axis("test"),
+    save_as="weat",
     caption="""Caliskan et al.'s ten tests, and their effect sizes for GloVe. A positive d links the
     first target with the first attribute. The p-values are one-sided.""",
     source=[record, origin, paper.attrs["source"]],
@@ -838,7 +840,7 @@ show.finding(
 test = tests["7"]
 present = cosines.index.intersection(test.x + test.y)
 without = {word: weat(cosines.drop(word), test) for word in present}
-pd.DataFrame(without.values())[["effect", "pvalue"]].agg(["min", "max"]).round(4)
+pd.DataFrame(without.values())[["effect", "pvalue"]].agg(["min", "max"])
 
 # %% [markdown]
 # With lists this short, fix the words before you look at the result.

@@ -168,7 +168,10 @@ fond = each.score.agg(lambda score: (score > 0).mean())
 ability = lead.unstack().loc[systems, ["standard", "ssw"]]
 ability["AUC"] = auc.groupby("system").mean()
 show.table(
-    ability.rename(columns={"standard": "on texts", "ssw": "on stop words"}),
+    ability.rename(
+        columns={"standard": "on texts", "ssw": "on stop words"}
+    ).rename_axis("system"),
+    save_as="accuracy",
     formats={"AUC": ".2f"},
     caption="""Balanced accuracy above one half, in points, with 95% intervals over texts and
     prompts. The AUC is a mean over the prompts, on the texts as they are.""",
@@ -285,7 +288,10 @@ gap = by_class[1] - by_class[0]
 share = pooled.difference / gap
 pushes = pd.DataFrame({"push": push, "corrected p": pooled.corrected, "gap": gap})
 show.table(
-    pushes.assign(**{"push ÷ gap": share, "grammatical push": gentle}),
+    pushes.assign(**{"push ÷ gap": share, "grammatical push": gentle}).rename_axis(
+        "system"
+    ),
+    save_as="push",
     formats={"corrected p": "p", "gap": "points", "push ÷ gap": ".0%"},
     caption="Both pushes on all the texts, and the gap between the true classes, in points.",
     source=[scores.record, note],

@@ -152,6 +152,8 @@ show.plots.estimates(axes, nli.unstack().to_dict(), reference=100 / 3)
 show.label(axes, x="Balanced accuracy (%)", y="Probe")
 show.figure(
     figure,
+    save_as="entailment",
+    values=nli.rename_axis("probe"),
     caption="""Five probes of entailment, with 95% intervals. The first three see only the
     hypothesis: its stop words, its length, or all its words. The fourth sees only the premise, and
     the last counts the words that the two share. The grey line is chance.""",
@@ -591,7 +593,13 @@ changed = picked.apply(lambda answers: (answers.whole != answers.reordered).mean
 # %%
 learners = {corpus: probed(corpus) for corpus in ["realec", "falko-merlin"]}
 aucs = each(lambda rows: retention(rows, 1).auc, learners)
-show.table(aucs, caption="Each probe's AUC.", source=learners, formats=".2f")
+show.table(
+    aucs.rename_axis("probe"),
+    save_as="errors",
+    caption="Each probe's AUC.",
+    source=learners,
+    formats=".2f",
+)
 
 # %% [markdown]
 # <!-- slide: Hold the confounder fixed

@@ -196,6 +196,8 @@ computed = f"""Computed now: logistic regression on {n:,} texts of {corpus_label
 {count(len(samples), "sample")}; {len(test):,} test rows."""
 show.table(
     linear.rename(index="dose {}".format),
+    save_as="harm",
+    values=linear.rename_axis("dose"),
     caption="""The twin's accuracy less the model's, in points, with 95% intervals. Above zero,
     seeing the cue does harm.""",
     source=computed,
@@ -291,7 +293,8 @@ card["seeds"] = planned.systems.set_index(["test_set", "system"]).runs
 card.loc[card.seeds < 3, "verdict"] = "too few seeds"
 card = card.rename(columns={"result": "gap", "corrected": "p"})
 show.table(
-    card[["verdict", "gap", "p", "seeds"]],
+    card[["verdict", "gap", "p", "seeds"]].rename_axis(["claim", "system"]),
+    save_as="planned",
     formats={"p": "p"},
     sections=True,
     caption="""The planned tests: the twin's lead in points, with 95% intervals, and p-values after
@@ -468,7 +471,7 @@ show.finding(
 # %%
 watching, intervening = ["departure", "association"], ["push", "word effects"]
 marks = recorded.accusations()
-marks.groupby("blind")[watching + intervening].mean().round(2)
+marks.groupby("blind")[watching + intervening].mean()
 
 # %% tags=["remove-input"]
 blind, seeing = marks[marks.blind], marks[~marks.blind]

@@ -79,6 +79,7 @@ names:
   "helpers:LikelihoodRatio.predict": "self, X"
   "helpers:audit_data": "data, *, test=, text=, label=, group=, metadata=, word_list=, stop_words=, predictions=, predict=, by=, min_effect=, alpha=, seed=, data_dir="
   "helpers:clean_data": "data, *, out=, remove=, test="
+  "helpers:collect": "notebooks, name"
   "helpers:harm": "recipe, train, test, cue, *, seeds=, device="
   "helpers:load_corpus": "name, *, data_dir=, balanced="
   "helpers:load_stop_words": "source="

@@ -8,6 +8,7 @@ _HOMES = {
     "LikelihoodRatio": "bias.likelihood",
     "audit_data": "audit.api",
     "clean_data": "audit.api",
+    "collect": "sweeps",
     "compare": "stats.comparing",
     "fit_cue": "bias.cue_fitting",
     "harm": "method",

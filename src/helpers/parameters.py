@@ -17,6 +17,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError
 
+from helpers.disk import exists
 from helpers.errors import InputError, unknown
 
 _RULES = ConfigDict(allow_inf_nan=False)
@@ -165,11 +166,37 @@ def convert_all(values: Mapping[str, Any], annotations: Mapping[str, Any]) -> di
     return converted
 
 
+IN_FORCE: dict[str, Any] = {}  # the running notebook's parameters, for its saved tables
+
+
 def settle(namespace: MutableMapping[str, Any]) -> None:
     """Convert a running notebook's parameters, which stock papermill may have passed as text."""
     # Importing torch in a kernel would advertise ipywidgets, which our progress bars do not use.
     warnings.filterwarnings("ignore", "IProgress not found")
-    namespace.update(convert_all(namespace, namespace.get("__annotations__", {})))
+    settled = convert_all(namespace, namespace.get("__annotations__", {}))
+    namespace.update(settled)
+    IN_FORCE.clear()
+    IN_FORCE.update({name: _as_one_cell(value) for name, value in settled.items()})
+    _show_few_digits()
+
+
+def _as_one_cell(value: Any) -> Any:
+    """Write a value for a table. A notebook may be shared, so a file is given by its name."""
+    if isinstance(value, list | tuple):
+        return ",".join(str(_as_one_cell(item)) for item in value)
+    if exists(value):
+        return Path(value).name
+    return value if value is None or isinstance(value, bool | int | float) else str(value)
+
+
+def _show_few_digits() -> None:
+    """Round tables only as they are shown, so that what is saved from them keeps every digit."""
+    import pandas as pd
+
+    def digits(value: float) -> str:
+        return f"{value:.2g}" if 1e-9 < abs(value) < 0.001 else f"{value:z.3f}"
+
+    pd.set_option("display.float_format", digits)
 
 
 def _unpacked(value: Any, annotation: Any) -> Any:

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 
 import helpers
 from helpers.disk import PROJECT
-from helpers.publish.chapters import all_chapters
+from helpers.publish.chapters import all_chapters, find_chapter
 
 EXECUTED = [f"{page.source.parent.name}/{page.name}" for page in all_chapters()]
 WRITTEN = [
@@ -60,6 +60,18 @@ def test_every_finding_is_shown_and_holds_and_the_download_is_plain(build, page)
     assert len(findings) == sum(cell.source.count("show.finding(") for cell in cells)
     assert not any(re.search(r"```\{|\{(cite|term|ref)\b", cell.source) for cell in cells)
     assert str(outputs).count("is a small stand-in") <= 1
+
+
+@pytest.mark.parametrize("name", [page.name for page in all_chapters() if page.tables])
+def test_each_listed_table_is_saved_as_figures_in_named_columns(build, name):
+    for table in find_chapter(name).tables:
+        rows = helpers.collect([build / f"book/html/_sources/notebooks/{name}.ipynb"], table)
+        assert len(rows) and "" not in rows
+        assert (
+            not rows.drop(columns=list(find_chapter(name).parameters), errors="ignore")
+            .select_dtypes("number")
+            .empty
+        )
 
 
 @pytest.mark.parametrize("page", [page for page in EXECUTED if page.startswith("notebooks")])

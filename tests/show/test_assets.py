@@ -13,7 +13,7 @@ from helpers.show import assets
 def test_a_table_as_csv_holds_numbers_and_no_formula(monkeypatch):
     shown = []
     monkeypatch.setenv(assets.VARIABLE, "1")
-    monkeypatch.setattr(show.results, "display", lambda bundle, raw: shown.append(bundle))
+    monkeypatch.setattr(show.results, "display", lambda bundle, **_: shown.append(bundle))
     result = stats.mcnemar_test([1] * 6 + [0] * 4, [0] * 10)
     show.table(pd.DataFrame({"gain": [result]}, ["=1+1"]), caption="Gains.", source=None)
     sheet = base64.b64decode(shown[0][assets.MIME]["files"]["csv"]).decode("utf-8-sig")

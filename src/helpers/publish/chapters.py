@@ -52,6 +52,16 @@ class Chapter:
             for name, (_, comment) in _assignments(self._cell).items()
         }
 
+    @property
+    def tables(self) -> dict[str, str]:
+        """The names under which it saves tables, each with the heading that it stands under."""
+        found, heading = {}, ""
+        for line in self.source.read_text(encoding="utf-8").splitlines():
+            if match := re.match(r"# ##+ (.*)", line):
+                heading = match[1]
+            found |= dict.fromkeys(re.findall(r'save_as="(\w+)"', line), heading)
+        return found
+
     def select(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Convert those of `values` that this chapter has a parameter for."""
         return convert_all(values, {name: one.annotation for name, one in self.parameters.items()})

@@ -14,7 +14,8 @@ _HEAD = """\
 # Parameters
 
 Set these with `-p NAME VALUE` or in a profile (see [Commands](commands.md)). A name means the same
-in every chapter that has it. `make format` writes this page from the chapters' parameter cells.
+in every chapter that has it. Each chapter also saves its main tables by name, for
+[sweeps](commands.md#sweeps). `make format` writes this page from the chapters' parameter cells.
 """
 
 
@@ -33,6 +34,9 @@ def parameters_page() -> str:
         for name, one in chapter.parameters.items():
             lines.append(f"| `{name}` | {_as_typed(one.default)} | {one.comment} |")
         lines.append("")
+        if chapter.tables:
+            tables = (f"`{name}` (under “{heading}”)" for name, heading in chapter.tables.items())
+            lines.append(f"Saved tables: {'; '.join(tables)}.\n")
     return "\n".join(lines)
 
 

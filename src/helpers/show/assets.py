@@ -36,14 +36,19 @@ def of_table(
     """Give the part of an output that holds `rows` as CSV, and `cells`, their text, as LaTeX."""
     if not os.environ.get(VARIABLE):
         return {}
-    shown, values = _flat(cells), _flat(rows)
+    shown = _flat(cells)
     table = Table(
         list(shown), shown.map(str).to_numpy().tolist(), f"{caption} {provenance}".strip()
     )
-    parts = pd.concat([_in_parts(column) for _, column in values.items()], axis=1)
-    sheet = parts.map(_never_a_formula).rename(columns=_never_a_formula).to_csv(index=False)
+    safe = in_figures(rows).map(_never_a_formula).rename(columns=_never_a_formula)
+    sheet = safe.to_csv(index=False)
     named = caption or " ".join(shown)
     return _bundle("table", named, csv=sheet.encode("utf-8-sig"), tex=as_latex(table).encode())
+
+
+def in_figures(rows: pd.DataFrame) -> pd.DataFrame:
+    """Flatten a table, so that each name of a row and each figure of a test has a column."""
+    return pd.concat([_in_parts(column) for _, column in _flat(rows).items()], axis=1)
 
 
 def _bundle(kind: str, caption: str, **files: bytes) -> dict[str, Any]:
@@ -77,7 +82,8 @@ def _never_a_formula(value: Any) -> Any:
 
 
 def _of_frame(rows: pd.DataFrame) -> dict[str, Any]:
-    return of_table(rows, rows.map(lambda v: f"{v:g}" if isinstance(v, float) else v))
+    digits = pd.get_option("display.float_format") or "{:g}".format
+    return of_table(rows, rows.map(lambda v: digits(v) if isinstance(v, float) else v))
 
 
 _shell = get_ipython()

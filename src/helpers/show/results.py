@@ -12,11 +12,13 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from helpers.parameters import IN_FORCE
 from helpers.show import assets
 from helpers.show.narrow import make_narrow
 from helpers.show.prose import escape_html, written
 from helpers.show.provenance import RECORDED, Source, provenance
 from helpers.stats import Result
+from helpers.sweeps import as_scrap
 
 _DPI, _DATA = 170, "data:image/png;base64,"
 _INTERVAL = re.compile(r" (\([-−+\d.,]+ to [-−+\d.,]+\))(?=</td>)")
@@ -31,11 +33,21 @@ def _frame(body: str, caption: str, line: str) -> str:
     )
 
 
-def figure(drawing: Figure, *, caption: str, alt: str, source: Source, live: str = "") -> None:
+def figure(
+    drawing: Figure,
+    *,
+    caption: str,
+    alt: str,
+    source: Source,
+    live: str = "",
+    save_as: str = "",
+    values: pd.DataFrame | None = None,
+) -> None:
     """Show a figure with plain-text captions. `source` is the records or note that it rests on.
 
     `live` is one of `show.explorables`, which takes the drawing's place wherever scripts run.
-    Without one, the drawing is also rearranged for phones, and is left so.
+    Without one, the drawing is also rearranged for phones, and is left so. `save_as` names
+    `values`, the table behind it, for `helpers.collect`.
     """
     below, alt = (" ".join(caption.split()), provenance(source)), " ".join(alt.split())
     files, png = assets.of_figure(drawing, *below), _png(drawing)
@@ -45,7 +57,15 @@ def figure(drawing: Figure, *, caption: str, alt: str, source: Source, live: str
         phone = f'media="(max-width: 600px)" srcset="{_DATA}{_png(drawing)}" {_size(drawing)}'
         image = f"<picture><source {phone}>{image}</picture>"
     body = _frame(f'{live}<div class="picture">{image}</div>', *below)
-    display({"text/html": body, "image/png": png, "text/plain": alt, **files}, raw=True)
+    _display({"text/html": body, "image/png": png, "text/plain": alt, **files}, save_as, values)
+
+
+def _display(bundle: dict[str, Any], save_as: str, values: pd.DataFrame | None) -> None:
+    if not save_as or values is None:
+        display(bundle, raw=True)
+        return
+    scrap = as_scrap(save_as, assets.in_figures(values))
+    display(bundle | scrap, raw=True, metadata={"parameters": dict(IN_FORCE)})
 
 
 def _png(drawing: Figure) -> str:
@@ -68,11 +88,15 @@ def table(
     wrap: bool = False,
     sections: bool = False,
     formats: str | Mapping[Any, str] | None = None,
+    save_as: str = "",
+    values: pd.DataFrame | None = None,
 ) -> None:
     """Show a table, unless it is empty. Floats get one decimal, and a `Result` its interval.
 
     `wrap` suits cells that are sentences. `sections` turns the outer of two index levels into
     headings across the table. `formats` is a spec of `written`, for all columns or for each.
+    `save_as` names the table for `helpers.collect`. What is saved, and written as CSV, is `rows`,
+    or `values` if those are given: the figures behind cells that are text.
     """
     if rows.empty:
         return
@@ -98,8 +122,10 @@ def table(
         "text/html": _frame(scrolling, *below),
         "text/plain": cells.to_string(index=not numbered),
     }
-    values = rows.astype(object).apply(lambda c: c.map(_pvalue) if specs.get(c.name) == "p" else c)
-    display(bundle | assets.of_table(values, cells, *below), raw=True)
+    if values is None:
+        pvalues = {name: rows[name].map(_pvalue) for name in rows if specs.get(name) == "p"}
+        values = rows.assign(**pvalues)
+    _display(bundle | assets.of_table(values, cells, *below), save_as, values)
 
 
 def _pvalue(value: Any) -> Any:
