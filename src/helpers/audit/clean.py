@@ -1,5 +1,6 @@
 """The stages of cleaning, in order: remove, split with no leak, find the hard rows, and write."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +13,12 @@ from helpers.audit.cleaning.sides import Side, Sides, request_for, split_mended
 from helpers.audit.examine import examine
 from helpers.audit.findings import Step
 from helpers.audit.markers.removal import Removal
-from helpers.audit.reporting import cleaning_summary, steps
+from helpers.audit.reporting import cautions, cleaning_summary, steps
 from helpers.audit.reporting.commands import Commands, options_of
 from helpers.audit.request import CleanRequest, Request
 from helpers.audit.result import Audit, Cleaned
 from helpers.audit.sampling.reading import Input, read_inputs
+from helpers.data.cells import cell_text
 from helpers.data.files.writing import Original
 from helpers.errors import InputError
 
@@ -33,15 +35,18 @@ def clean(request: Request, asked: CleanRequest) -> Cleaned:
     earlier = destination.earlier_output(request, overwrite=asked.overwrite) if writes else []
 
     mended, remover = _remove(inputs, originals, patterns, list(asked.remove))
+    reading = list(cautions.reading_notes(inputs))
+    warnings = list(cautions.reading_warnings(inputs))
     del inputs  # the audits need the memory
     before = examine(request)
     sides = split_mended(mended, request)
     after = examine(request_for(sides.train, sides.test, request))
     hard, of_hard = _hard_set(sides, after, request)
 
-    left_out = cleaning_summary.left_out_table(sides.left_out)
+    left_out = cleaning_summary.left_out_table(sides.left_out, _files(request))
     if writes:
         destination.write(sides, hard, left_out, earlier)
+    notes = cleaning_summary.notes(remover, sides, hard, destination if writes else None)
     return Cleaned(
         train=sides.train.table(),
         test=sides.test.table(),
@@ -50,9 +55,20 @@ def clean(request: Request, asked: CleanRequest) -> Cleaned:
         before=before,
         after=after,
         hard=of_hard,
-        notes=list(cleaning_summary.notes(remover, sides, hard, destination if writes else None)),
+        notes=[*reading, *notes],
+        removed=remover.removed,
+        warnings=warnings,
         steps=_next_steps(after, sides, hard, destination, request),
     )
+
+
+def _files(request: Request) -> dict[str, str]:
+    """Name each input as it was given. A table has no name."""
+    given = {"data": request.data, "test": request.test}
+    return {
+        source: cell_text(os.fspath(one)) if isinstance(one, str | os.PathLike) else ""
+        for source, one in given.items()
+    }
 
 
 def _remove(

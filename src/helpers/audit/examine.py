@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from helpers import stats
 from helpers.audit import gate
-from helpers.audit.cleaning.suggestions import suggest
+from helpers.audit.cleaning.suggestions import try_removals
 from helpers.audit.findings import Findings
 from helpers.audit.markers.search import allowing, search
 from helpers.audit.models.asking import load_model
@@ -25,7 +25,7 @@ from helpers.audit.probing.rows import in_file_order, score_rows
 from helpers.audit.reporting import cautions, steps
 from helpers.audit.reporting.commands import Commands, options_of
 from helpers.audit.reporting.figures import figures_of
-from helpers.audit.reporting.marker_names import read_allowed
+from helpers.audit.reporting.marker_names import name_of
 from helpers.audit.reporting.measured import Measured
 from helpers.audit.request import ModelRequest, Request
 from helpers.audit.result import Audit
@@ -61,7 +61,7 @@ def _measure(request: Request, models: ModelRequest) -> Measured:
         words = word_list(request.word_list, request.encoding, sample.parts.tokens)
 
         begin("Probing")
-        seen = allowing(sample, *read_allowed(request.allow))
+        seen = allowing(sample, list(request.allow), name_of, standard)
         found = search(seen, standard)
         lineup = Lineup(words.entries, list(request.metadata), found)
         probed = probe_all(sample, seen, lineup, standard)
@@ -70,7 +70,7 @@ def _measure(request: Request, models: ModelRequest) -> Measured:
         rows = score_rows(sample, probed)
         assessment = assess(sample, predictions, probed, rows.hard, groups, standard)
         unnamed = unnamed_columns.look_at(others, sample, request)
-        suggestions = suggest(found, probed)
+        trials = try_removals(seen.parts, found.markers)
 
     return Measured(
         request=request,
@@ -84,7 +84,7 @@ def _measure(request: Request, models: ModelRequest) -> Measured:
         unnamed=unnamed,
         predictions=predictions,
         models=assessment,
-        suggestions=suggestions,
+        trials=trials,
         small_samples=complaints,
     )
 

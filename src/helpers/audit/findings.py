@@ -30,6 +30,9 @@ MaybeNumber = Annotated[float | None, AfterValidator(_finite)]
 Interval = tuple[Number, Number]
 Verdict = Literal["shortcut", "small", "unclear", "none", "blind", "inverted"]
 Kind = Literal["line", "tag", "shape", "phrase", "symbol", "space"]
+Place = Literal["start", "end", "line", "tag", "anywhere", "whole"]
+# Why no removal of a marker is suggested
+Objection = Literal["escaped", "meaning", "empties", "honest", "remains"]
 Trend = Literal["new", "worse", "same", "better", "gone"]
 
 
@@ -104,19 +107,29 @@ class Sign(Record):
     share_elsewhere: Number
 
 
+class Example(Record):
+    row: int
+    excerpt: str
+
+
 class ListedMarker(Sign):
     """A marker under its name, with the options that remove it and that allow it."""
 
     kind: Kind
+    place: Place | None = None
     rows: int
     remove: list[str]
     remove_pattern: list[str]
     allow: str
+    objection: Objection | None = None
+    examples: list[Example] = []  # only beside an objection
 
 
-class Example(Record):
-    row: int
-    excerpt: str
+class Keyword(Sign):
+    """A plain word or short phrase that nearly decides a class, and has no fixed place."""
+
+    rows: int
+    strength: Number
 
 
 class Word(Sign):
@@ -127,6 +140,12 @@ class Word(Sign):
     productivity: MaybeNumber = None
 
 
+class InTraining(Gain):
+    """How a probe does on the training rows themselves, each scored by a fit on the others."""
+
+    flagged: bool
+
+
 class Probe(Gain):
     kind: Literal["text", "metadata"]
     share_of_gain: MaybeNumber
@@ -134,10 +153,18 @@ class Probe(Gain):
     verdict: Verdict
     same_as: str | None = None
     retention: Retention
-    text: str | None = None  # of the phrase probe, with its spellings if it may be removed
-    remove: list[str] = []
+    text: str | None = None  # of the phrase probe
+    remove: list[str] = []  # its spellings, which only an older report suggests removing
     items: list[ListedMarker] = []  # of the markers probe
     rests_on: list[Sign] = []
+    gain_without_markers: MaybeNumber = None
+    in_training: InTraining | None = None  # only with test data
+
+    @property
+    def worst(self) -> Gain | None:
+        """The larger of its flagged gains, on the held-out rows and on the training rows."""
+        flagged = [one for one in (self, self.in_training) if one and one.flagged]
+        return max(flagged, key=lambda one: one.gain, default=None)
 
 
 class Duplicates(Record):
@@ -269,6 +296,7 @@ class Figures(Record):
     probes: dict[str, Probe]
     yardstick: Gain
     words: list[Word]
+    keywords: list[Keyword] = []
     duplicates: Duplicates
     hard: Hard | None = None
     models: dict[str, Model]
@@ -286,6 +314,11 @@ class Figures(Record):
     def flagged(self) -> dict[str, Probe]:
         """The probes that are significant and large enough, largest effect first."""
         return {name: probe for name, probe in self.probes.items() if probe.flagged}
+
+    @property
+    def shortcuts(self) -> dict[str, Gain]:
+        """The `worst` gain of each probe that is flagged on the held-out or the training rows."""
+        return {name: worst for name, probe in self.probes.items() if (worst := probe.worst)}
 
     @property
     def markers(self) -> list[ListedMarker]:

@@ -3,14 +3,16 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.audit.findings import Change, Figures, Findings, Probe, Trend
+from helpers.audit.findings import Change, Figures, Findings, Gain, Probe, Trend
 from helpers.audit.markers.candidates import LEAST_SHARE
 from helpers.errors import InputError, unknown
 from helpers.stats import wilson_interval
+from helpers.text.words import tokenise
 
 Estimate = tuple[float, tuple[float, float]]  # with its 95% interval
 
@@ -38,7 +40,7 @@ def read_baseline(path: str | os.PathLike[str]) -> Findings:
 
 def changes(before: Figures, after: Figures) -> list[Change]:
     """Say how each probe that is flagged in either audit has fared, and any leak."""
-    found = [_change_of_probe(name, before, after) for name in after.flagged | before.flagged]
+    found = [_change_of_probe(name, before, after) for name in after.shortcuts | before.shortcuts]
     if before.leak or after.leak:
         found.append(_change_of_leak(before, after))
     return found
@@ -48,20 +50,20 @@ def _change_of_probe(name: str, before: Figures, after: Figures) -> Change:
     old, new = before.probes.get(name), after.probes.get(name)
     markers: list[str] = []
     trend: Trend
-    if name not in before.flagged:
+    if name not in before.shortcuts:
         trend = "new"
-    elif name not in after.flagged:
+    elif name not in after.shortcuts:
         trend = "gone"
     elif markers := _new_markers(before, after.probes[name]):
         trend = "new"
     else:
         least = after.settings.min_effect
-        trend = _trend(_gain(before.probes[name]), _gain(after.probes[name]), least)
+        trend = _trend(_gain(before.shortcuts[name]), _gain(after.shortcuts[name]), least)
     return Change(
         probe=name,
         trend=trend,
-        before=old.gain if old else None,
-        after=new.gain if new else None,
+        before=(old.worst or old).gain if old else None,
+        after=(new.worst or new).gain if new else None,
         new_markers=markers,
     )
 
@@ -79,14 +81,19 @@ def _change_of_leak(before: Figures, after: Figures) -> Change:
 
 def _new_markers(before: Figures, probe: Probe) -> list[str]:
     """A marker that is only just common enough comes and goes with the split, and is not new."""
-    known = {sign.text for sign in (*before.markers, *before.words)}
+    known = {_fixed_words(one.text) for one in (*before.markers, *before.keywords, *before.words)}
     named = [one.text for one in probe.items if one.share_in_class >= 2 * LEAST_SHARE]
     if probe.text:
         named.append(probe.text)
-    return [text for text in named if text not in known]
+    return [text for text in named if _fixed_words(text) not in known]
 
 
-def _gain(probe: Probe) -> Estimate:
+def _fixed_words(name: str) -> str:
+    """A marker is the same one whatever its capitals, marks and slots."""
+    return " ".join(tokenise(re.sub(r"\{\S+?\}", " ", name))) or name
+
+
+def _gain(probe: Gain) -> Estimate:
     return probe.gain, probe.interval
 
 
@@ -124,7 +131,7 @@ def failures(findings: Findings, above: float, ignore: list[str]) -> Failures:
     accepted = {one.probe for one in findings.changes or () if one.trend not in ("new", "worse")}
     gains = {
         name: probe.gain
-        for name, probe in findings.flagged.items()
+        for name, probe in findings.shortcuts.items()
         if probe.gain > above and name not in accepted and name not in ignore
     }
     leaks = findings.leak > above and None not in accepted  # a leak's change names no probe

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from helpers.audit import gate
-from helpers.audit.findings import Findings, ListedMarker, Step
+from helpers.audit.findings import Findings, Keyword, ListedMarker, Step
 from helpers.audit.reporting import cleaning_summary, summary
 from helpers.audit.reporting.failures import reasons
 from helpers.audit.reporting.steps import as_blocks, of_stored
 from helpers.audit.request import names
-from helpers.report import as_text
+from helpers.report import Quote, as_text
 
 
 class Audit:
@@ -58,7 +58,7 @@ class Audit:
 
     def failures(self, above: float, *, ignore: str | Iterable[str] = ()) -> list[str]:
         """Give each reason for which ``--fail-above`` would stop a pipeline. There may be none."""
-        return list(reasons(gate.failures(self.findings, above, names(ignore))))
+        return list(reasons(self.findings, gate.failures(self.findings, above, names(ignore))))
 
     @property
     def title(self) -> str:
@@ -78,7 +78,7 @@ class Audit:
     def probes(self) -> pd.DataFrame:
         """A row for each probe, largest effect first."""
         table = pd.DataFrame.from_dict(self.to_dict()["probes"], orient="index")
-        nested = ["retention", "items", "rests_on", "remove"]
+        nested = ["retention", "items", "rests_on", "remove", "in_training"]
         return table.drop(columns=nested, errors="ignore").astype({"share_of_gain": float})
 
     @property
@@ -86,6 +86,11 @@ class Audit:
         """A row for each marker, most informative first, with what `clean_data` needs for it."""
         columns = list(ListedMarker.model_fields)
         return pd.DataFrame(map(dict, self.findings.markers), columns=columns)
+
+    @property
+    def keywords(self) -> pd.DataFrame:
+        """A row for each plain word that nearly decides a class, the strongest first."""
+        return pd.DataFrame(map(dict, self.findings.keywords), columns=list(Keyword.model_fields))
 
     @property
     def words(self) -> pd.DataFrame:
@@ -105,11 +110,15 @@ class Cleaned:
     train, test, test_hard : DataFrame
         With the input's own columns, cells and row numbers.
     left_out : DataFrame
-        The `source` (``data`` or ``test``), the `row` and the `reason` of every other row.
+        The `source` (``data`` or ``test``), `row`, `reason` and `file` of every other row.
     before, after, hard : Audit
         Of the input; of `train` and `test`; and of `train` and `test_hard`, if that is possible.
     notes : list of str
         What was changed, and what was left out.
+    removed : list of str
+        The phrases and patterns that were found, and that no text of the output holds.
+    warnings : list of str
+        About how the input was read.
     """
 
     train: pd.DataFrame
@@ -121,9 +130,12 @@ class Cleaned:
     hard: Audit | None
     notes: list[str]
     steps: list[Step]
+    removed: list[str]
+    warnings: list[str]
 
     def __repr__(self) -> str:
         before, after = self.before.findings, self.after.findings
         hard = self.hard.findings if self.hard else None
-        blocks = cleaning_summary.summarise(before, after, hard, self.notes)
-        return as_text([*blocks, *as_blocks(self.steps)])
+        blocks = cleaning_summary.summarise(before, after, hard, self.notes, self.removed)
+        warnings = [Quote(warning, "Warning") for warning in self.warnings]
+        return as_text([*warnings, *blocks, *as_blocks(self.steps)])

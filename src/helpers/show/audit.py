@@ -1,11 +1,11 @@
-"""The figures and tables that an audit's page has beyond its probe_summary."""
+"""The figures and tables that an audit's page has beyond its summary."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from helpers.audit.findings import Association, Findings, Use
-from helpers.audit.reporting import probe_summary
+from helpers.audit.reporting import marker_summary
 from helpers.audit.reporting.wording import measure, subjects
 from helpers.bias.retention import RetentionCurve
 from helpers.report import Block, Figure, Heading, Paragraph, Quote, Table
@@ -103,9 +103,12 @@ def _retention(findings: Findings) -> Iterator[Figure]:
 
 
 def _markers(findings: Findings) -> Iterator[Block]:
-    if findings.markers[probe_summary.LISTED_MARKERS :]:
+    if findings.markers[marker_summary.LISTED :]:
         yield Heading("All the markers")
-        yield probe_summary.marker_table(findings.markers, "The markers, most informative first.")
+        yield marker_summary.marker_table(findings.markers, "The markers, most informative first.")
+    if findings.keywords[marker_summary.LISTED :]:
+        yield Heading("All the plain words")
+        yield marker_summary.keyword_table(findings.keywords, "")
 
 
 def _words(findings: Findings) -> Iterator[Block]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
 from helpers.audit.cleaning.sides import Side, Sides, request_for
 from helpers.audit.request import Request, files_read, is_path
@@ -19,6 +20,8 @@ from helpers.errors import InputError
 from helpers.wording import listing
 
 STEMS, LEFT_OUT_FILE = ("train", "test", "test_hard"), "left_out.csv"
+# Left to itself, `datasets.load_dataset` takes every file with "test" in its name for that split.
+SPLITS_FILE = ".huggingface.yaml"
 
 
 def original_of(given: Input, encoding: str | None) -> Original:
@@ -75,7 +78,7 @@ class Destination:
 
     def earlier_output(self, request: Request, *, overwrite: bool) -> list[Path]:
         """Find what would be replaced: files of these names, and a whole set in another format."""
-        names = list(self.names)
+        names = [*self.names, SPLITS_FILE]
         for hard in self.folder.glob(f"{STEMS[-1]}.*"):
             one_set = [stem + hard.name.removeprefix(STEMS[-1]) for stem in STEMS]
             if all(exists(self.folder / name) for name in one_set):
@@ -98,8 +101,14 @@ class Destination:
             self.test: sides.test.file(),
             self.hard: hard.file(),
             LEFT_OUT_FILE: left_out.to_csv(index=False).encode(),
+            SPLITS_FILE: self._splits(has_hard=bool(hard.rows)),
         }
         write_together(self.folder, files, earlier)
+
+    def _splits(self, *, has_hard: bool) -> bytes:
+        paths = [self.train, self.test, self.hard] if has_hard else [self.train, self.test]
+        files = [{"split": stem, "path": path} for stem, path in zip(STEMS, paths, strict=False)]
+        return yaml.safe_dump({"configs": [{"config_name": "default", "data_files": files}]}).encode()
 
     def request_to_read(self, sides: Sides, request: Request) -> Request:
         """Ask for an audit of the written files. A column that has two names is guessed."""

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from helpers.audit.markers.removal import Removal
+from helpers.audit.markers.removal import Removal, is_empty
 from helpers.audit.sampling.reading import option_columns, text_columns
 from helpers.data.files import Choices, Labelled, find_column
 from helpers.data.files.nested import edited
@@ -27,6 +27,7 @@ class Outcome:
 
     removal: Removal
     rows: set[Row] = field(default_factory=set)
+    left_in: set[Row] = field(default_factory=set)  # rows that hold it even so
     example: tuple[str, str] | None = None  # the first text that it changed, before and after
 
 
@@ -36,6 +37,7 @@ class Remover:
     def __init__(self, removals: Sequence[Removal]) -> None:
         self.outcomes = [Outcome(removal) for removal in removals]
         self.guarded: set[Row] = set()  # rows that would now begin like a formula
+        self.emptied: set[Row] = set()  # rows with a text or an option of which nothing is left
 
     def changes(self, data: Labelled, cells: pd.DataFrame, source: str) -> Changes:
         """Find the new value of each of the saved `cells` that a removal touches."""
@@ -59,10 +61,23 @@ class Remover:
             if new != before:
                 outcome.rows.add(row)
                 outcome.example = outcome.example or (before, new)
+        if new == text:
+            return text
+        if is_empty(new):
+            self.emptied.add(row)
+            return ""
+        for outcome in self.outcomes:
+            if outcome.removal.search(new):
+                outcome.left_in.add(row)
         if is_new_formula(text, new):
             self.guarded.add(row)
             return f"'{new}"
         return new
+
+    @property
+    def removed(self) -> list[str]:
+        """The names of the removals that did something, and left nothing to match."""
+        return [one.removal.name for one in self.outcomes if one.rows and not one.left_in]
 
     def check_patterns(self) -> None:
         """Refuse a pattern that has changed nothing."""

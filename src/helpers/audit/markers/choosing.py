@@ -1,98 +1,178 @@
-"""Choose the markers on the fitted rows, for every class, and confirm them on all of those."""
+"""Choose the markers and keywords on the fitted rows, for every class, and confirm them."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import compress, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-import pandas as pd
+import numpy as np
 
-from helpers.audit.markers import candidates, lines
-from helpers.audit.markers.candidates import Candidate
+from helpers.audit.markers import candidates
+from helpers.audit.markers.candidates import STRENGTH_OF_WORDS, Candidate
+from helpers.audit.markers.cores import cores_in
 from helpers.audit.markers.counts import Counts, pvalue, tally_things
 from helpers.audit.markers.cues import Markers
-from helpers.audit.markers.finders import FINDERS
+from helpers.audit.markers.growing import grow_marker
 from helpers.audit.markers.marker import Marker
+from helpers.audit.markers.outline import Outline, outline_of
 from helpers.audit.markers.screen import Screen
+from helpers.audit.markers.trimming import trim
 from helpers.audit.request import FAMILIES
 from helpers.audit.sampling.sample import Sample
-from helpers.text.tokens import Tokens
+from helpers.text.tokens import Numbers
 
 MOST_OF_A_CLASS, MOST = 10, 200
-_AS_GOOD = 0.97  # of the information of the best candidate
+_AS_GOOD, _RIVALS = 0.97, 4  # of the best candidate's information; and how many such are grown
+_GROWN_IN, _UNMARKED = 100, 1_000  # texts
+_FEWEST_UNMARKED = 10
 
 
 @dataclass(frozen=True, eq=False)
 class FoundMarker:
-    """A marker, with the class that it marks."""
+    """A marker, with the class that it marks, and the rows (or options) that hold it."""
 
     marker: Marker
-    whole: Marker  # what goes when it is removed: itself, or every line under its header
     label: int
     counts: Counts
+    rows: Numbers
 
 
-def find_markers(sample: Sample, screen: Screen, alpha: float) -> list[FoundMarker]:
-    """Return the markers, the most informative first."""
-    texts, gold = list(sample.texts.saved[screen.chosen]), sample.gold[screen.chosen]
-    tallies = [
-        tally_things(map(finder.find, texts), gold).assign(kind=kind, length=0)
-        for kind, finder in FINDERS.items()
-    ]
-    tried = screen.phrases + sum(table["column"].nunique() for table in tallies)
+@dataclass(frozen=True, eq=False)
+class FoundKeyword:
+    """A plain word or short phrase that nearly decides a class, and has no fixed place."""
+
+    text: str
+    label: int
+    counts: Counts
+    strength: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Screened:
+    """The texts in which cores were counted, and every class's candidates."""
+
+    texts: list[str]
+    candidates: list[Candidate]
+
+    @cached_property
+    def unmarked(self) -> Outline:
+        """The outline of the texts that hold no strong candidate, if there are enough."""
+        bare = np.ones(len(self.texts), bool)
+        for one in self.candidates:
+            if one.strength:
+                bare[one.rows] = False
+        rows = np.flatnonzero(bare)[:_UNMARKED] if bare.sum() >= _FEWEST_UNMARKED else []
+        return outline_of([self.texts[row] for row in rows])
+
+    def holders(self, candidate: Candidate) -> list[str]:
+        return [self.texts[row] for row in candidate.rows[:_GROWN_IN]]
+
+    def whole(self, candidate: Candidate, taken: Markers) -> Marker | None:
+        """Grow a candidate to a new marker, unless it is only words of the task."""
+        if self.goes_with(candidate, taken):
+            return None
+        counts, holders = candidate.counts, self.holders(candidate)
+        honest = 1.5 * counts.share_elsewhere / counts.share_in_class  # with a margin
+        grown = grow_marker(candidate.core, holders, least_share=max(0.75, 0.92 - honest))
+        if grown is None:
+            return None
+        marker = trim(grown, holders, self.unmarked)
+        if not _is_a_marker(marker, candidate):
+            return None
+        own = [text for text in holders if marker.find(text)]
+        is_new = sum(bool(marker.find(text)) for text in taken.remove(own)) > len(own) / 4
+        return marker if is_new else None
+
+    def goes_with(self, candidate: Candidate, markers: Markers) -> bool:
+        """Say whether a candidate goes when some markers are removed."""
+        if not markers.markers:
+            return False
+        holders = self.holders(candidate)
+        left = [text for text in markers.remove(holders) if candidate.core.find(text)]
+        honest = candidate.counts.share_elsewhere / candidate.counts.share_in_class
+        return len(left) <= (0.25 + min(honest, 0.25)) * len(holders)
+
+
+def _is_a_marker(marker: Marker, candidate: Candidate) -> bool:
+    """The more it looks like any words of the task, the more it takes."""
+    is_unmistakable = candidate.leads and marker.has_a_place and marker.is_distinctive
+    strength = candidate.strength
+    if marker.is_plain:
+        return marker.has_a_place and (strength >= STRENGTH_OF_WORDS or is_unmistakable)
+    if marker.is_prose and not marker.has_a_place:
+        return strength >= STRENGTH_OF_WORDS
+    return strength > 0 or is_unmistakable
+
+
+def find_markers(
+    sample: Sample, screen: Screen, alpha: float
+) -> tuple[list[FoundMarker], list[FoundKeyword]]:
+    """Return the markers, the most informative first, and the keywords, the strongest first."""
+    texts = [text.replace("\r\n", "\n") for text in sample.texts.saved[screen.chosen]]
+    gold, lengths = sample.gold[screen.chosen], screen.tokens.lengths
+    tally = tally_things(map(cores_in, texts), gold).assign(length=0)
+    tried = screen.phrases + tally["column"].nunique()
     level = alpha / max(tried * len(sample.classes) * FAMILIES, 1)
-    stretch = candidates.stretches(screen.tokens.lengths, gold)
-    phrases = candidates.telling(screen.table, stretch, level)
-    cores = candidates.telling(pd.concat(tallies), stretch, level)
+    phrases = candidates.telling(screen.table, lengths, gold, level)
+    cores = candidates.telling(tally, lengths, gold, level)
 
-    by_class = []
+    found: list[Candidate] = []
     for label in sorted({*phrases["label"], *cores["label"]}):
-        member = gold == label
-        own = list(compress(texts, member))
-        found = [
-            *candidates.of_phrases(phrases[phrases["label"] == label], screen, member, own),
-            *candidates.of_cores(cores[cores["label"] == label], own),
-        ]
-        by_class.append(list(islice(_distinct(found), MOST_OF_A_CLASS)))
-    chosen = _in_turn(by_class)[: max(MOST, len(sample.classes))]
-    return _confirmed(sample, sorted(chosen, key=lambda one: -one.worth), level)
+        found += candidates.of_phrases(phrases[phrases["label"] == label], screen, gold == label)
+        found += candidates.of_cores(cores[cores["label"] == label], texts, gold == label)
+    screened = _Screened(texts, sorted(found, key=lambda one: -one.worth))
+    markers = list(_confirmed(sample, _distinct(screened, len(sample.classes)), level))
+    return markers, _keywords(sample, screened, Markers(one.marker for one in markers), level)
 
 
-def _distinct(found: Iterable[Candidate]) -> Iterator[Candidate]:
-    """Go through a class's candidates, best first, but for those that go with an earlier one."""
-    left, taken = sorted(found, key=lambda one: -one.worth), Markers()
-    while left:
-        rivals = [one for one in left if one.worth >= _AS_GOOD * left[0].worth]
-        best = min(rivals, key=lambda one: one.marker.preference)
-        left.remove(best)
-        rest = taken.remove(best.texts)
-        (still_holding,) = Markers([best.marker]).holders(rest, Tokens.of(rest))
-        if len(still_holding) > len(rest) / 4:
-            taken.markers.append(best.marker)
-            yield best
+def _distinct(screened: _Screened, classes: int) -> dict[Marker, int]:
+    """Grow the candidates, best first, but for those that go with an earlier one's marker."""
+    labels: dict[Marker, int] = {}
+    left = list(screened.candidates)
+    while left and len(labels) < max(MOST, classes):
+        label, least = left[0].label, _AS_GOOD * left[0].worth
+        rivals = [one for one in left if one.label == label and one.worth >= least][:_RIVALS]
+        taken = Markers(labels)
+        is_full = list(labels.values()).count(label) == MOST_OF_A_CLASS
+        wholes = {} if is_full else {one: screened.whole(one, taken) for one in rivals}
+        markers = {marker: one for one, marker in wholes.items() if marker}
+        left = [one for one in left if one not in rivals or wholes.get(one)]
+        if markers:
+            best = max(markers, key=_fullness)
+            labels.setdefault(best, label)
+            left.remove(markers[best])
+    return labels
 
 
-def _in_turn(by_class: list[list[Candidate]]) -> list[Candidate]:
-    """List each class's first candidate, then each one's second, and so on."""
-    ranked = [(rank, one) for found in by_class for rank, one in enumerate(found)]
-    ranked.sort(key=lambda pair: (pair[0], -pair[1].worth))
-    return [one for _, one in ranked]
+def _fullness(marker: Marker) -> tuple[bool, int, int]:
+    """Of markers that are about as telling, the one that says more is the better account."""
+    return marker.has_a_place, len(marker.fixed_text.replace(" ", "")), len(marker.pattern)
 
 
-def _confirmed(sample: Sample, chosen: list[Candidate], level: float) -> list[FoundMarker]:
-    """Find the candidates in every row, and drop those that are only the habit of a few groups."""
-    holders = Markers(one.marker for one in chosen).holders(sample.texts.saved, sample.tokens)
-    headers = {(lines.header(one.marker), one.label) for one in chosen}
-    classes_marked = Counter(header for header, _ in headers)
-    found = []
-    for one, rows in zip(chosen, holders, strict=True):
-        if pvalue(sample, rows, one.label, sample.fitted) >= level:
+def _confirmed(sample: Sample, labels: dict[Marker, int], level: float) -> Iterator[FoundMarker]:
+    """Find the markers in every row, and drop those that are only the habit of a few groups."""
+    holders = Markers(labels).holders(sample.texts.saved)
+    for (marker, label), rows in zip(labels.items(), holders, strict=True):
+        if pvalue(sample, rows, label, sample.fitted) < level:
+            yield FoundMarker(marker, label, Counts.of(sample, rows, label, sample.searched), rows)
+
+
+def _keywords(
+    sample: Sample, screened: _Screened, markers: Markers, level: float
+) -> list[FoundKeyword]:
+    """List the strong phrases that are no part of a marker, nor of a stronger one of them."""
+    listed: list[FoundKeyword] = []
+    for one in sorted(screened.candidates, key=lambda one: (-one.strength, -one.worth)):
+        is_strong = one.strength >= STRENGTH_OF_WORDS or one.is_in_a_set
+        if not one.phrase or not is_strong or _repeats(one.phrase, listed):
             continue
-        whole, header = one.marker, lines.header(one.marker)
-        # Were it left in some classes, a header would mark them by being there.
-        if header and classes_marked[header] > 1 and lines.spares_the_body(header, one.texts):
-            whole = header
-        counts = Counts.of(sample, rows, one.label, sample.searched)
-        marker = replace(one.marker, pattern=whole.pattern)
-        found.append(FoundMarker(marker, whole, one.label, counts))
-    return found
+        rows = np.unique(sample.tokens.row_of(sample.tokens.find(sample.tokens.split(one.phrase))))
+        is_real = pvalue(sample, rows, one.label, sample.fitted) < level
+        if is_real and not screened.goes_with(one, markers):
+            counts = Counts.of(sample, rows, one.label, sample.searched)
+            strength = one.strength or one.counts.purity * one.counts.share_in_class
+            listed.append(FoundKeyword(one.phrase, one.label, counts, strength))
+    return sorted(listed, key=lambda one: -one.strength)[: max(MOST, len(sample.classes))]
+
+
+def _repeats(phrase: str, listed: Sequence[FoundKeyword]) -> bool:
+    return any(f" {one.text} " in f" {phrase} " for one in listed)

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from helpers.audit.markers.finders import FINDERS
-from helpers.audit.markers.marker import Core, Marker
+from helpers.audit.markers.marker import Marker
 from helpers.audit.markers.screen import is_within
 from helpers.bias.cues import Editable, Phrases, Scores
 from helpers.bias.cues.base import class_shares
@@ -54,37 +52,24 @@ class Markers(Editable):
     def __init__(self, markers: Iterable[Marker] = ()) -> None:
         self.markers = list(markers)
 
-    def holders(self, texts: Iterable[str], tokens: Tokens) -> list[Numbers]:
+    def holders(self, texts: Iterable[str]) -> list[Numbers]:
         """Give, for each marker, the rows that hold it."""
-        rows = self._rows_by_core(texts)
-        holders = []
-        for marker in self.markers:
-            if marker.form == "phrase":
-                starts = tokens.find(tokens.split(marker.example))
-                holders.append(pd.unique(tokens.row_of(starts)).astype(np.int64))
-            else:
-                holders.append(np.array(rows[marker.core], np.int64))
-        return holders
-
-    def _rows_by_core(self, texts: Iterable[str]) -> dict[Core, list[int]]:
-        rows: dict[Core, list[int]] = {marker.core: [] for marker in self.markers}
-        kinds = {marker.kind for marker in self.markers}
-        finders = [FINDERS[kind].find for kind in kinds if kind in FINDERS]
-        if finders:
-            for row, text in enumerate(texts):
-                for core in rows.keys() & (core for find in finders for core in find(text)):
-                    rows[core].append(row)
-        return rows
+        rows: list[list[int]] = [[] for _ in self.markers]
+        for row, text in enumerate(texts if self.markers else ()):
+            for holding, marker in zip(rows, self.markers, strict=True):
+                if marker.find(text):
+                    holding.append(row)
+        return [np.array(holding, np.int64) for holding in rows]
 
     def features(self, texts: Iterable[str], tokens: Tokens) -> sparse.csr_array:
-        holders = self.holders(texts, tokens)
+        holders = self.holders(texts)
         rows = np.concatenate([np.zeros(0, np.int64), *holders])
         columns = np.repeat(np.arange(len(holders)), list(map(len, holders)))
         values = np.full(len(rows), 3.0)  # a rare marker would otherwise be regularised away
         return sparse.csr_array((values, (rows, columns)), (len(tokens), len(holders) + 1))
 
     def fit(self, texts: Sequence[str], labels: ArrayLike) -> Self:
-        holders, shares = self.holders(texts, Tokens.of(texts)), class_shares(labels)
+        holders, shares = self.holders(texts), class_shares(labels)
         self._habits = {
             True: self._habits_of_side(texts, holders, shares),
             False: self._habits_of_side(texts, holders, -shares),
@@ -98,7 +83,7 @@ class Markers(Editable):
         leans = [shares[rows].sum() for rows in holders]
         best, habits = holders[np.argmax(leans)], []
         for marker, rows, lean in zip(self.markers, holders, leans, strict=True):
-            found = next((one for row in rows for one in marker.matches(texts[row])), None)
+            found = marker.find(texts[rows[0]]) if len(rows) else None
             if found and lean > 0 and np.isin(best, rows).mean() > 0.5:
                 share = found.start() / max(len(found.string) - len(found[0]), 1)
                 habits.append(_Habit(marker, found[0], share))
@@ -113,13 +98,12 @@ class Markers(Editable):
         return texts
 
     def remove(self, texts: Iterable[str]) -> list[str]:
-        """Take the markers out, as `clean` would: patterns first, then the longest phrases."""
-        found = dict.fromkeys(removal for marker in self.markers for removal in marker.removals)
-        removals = sorted(found, key=lambda one: (one.is_phrase, -len(one.name)))
+        """Take the markers out, as the suggested command of `clean` would."""
+        markers = in_order_of_removal(self.markers)
 
         def without(text: str) -> str:
-            for removal in removals:
-                text = removal.apply(text)
+            for marker in markers:
+                text = marker.remove(text)
             return text
 
         return list(map(without, texts))
@@ -135,11 +119,11 @@ class Markers(Editable):
         return flagged or bool(self.markers)
 
     def cover(self, words: Sequence[str]) -> bool:
-        """Say whether a phrase is a piece of a marker, or has a tag or a phrase as a piece."""
-        for marker in self.markers:
-            own = tokenise(marker.example)
-            if marker.form in ("line", "tag", "phrase") and is_within(words, own):
-                return True
-            if marker.form in ("tag", "phrase") and is_within(own, words):
-                return True
-        return False
+        """Say whether a phrase is a piece of a marker, or has a marker's words as a piece."""
+        own_words = filter(None, (tokenise(marker.fixed_text) for marker in self.markers))
+        return any(is_within(words, own) or is_within(own, words) for own in own_words)
+
+
+def in_order_of_removal(markers: Iterable[Marker]) -> list[Marker]:
+    """The longest goes first, since it may hold another."""
+    return sorted(markers, key=lambda marker: -len(marker.example))

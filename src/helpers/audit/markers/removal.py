@@ -8,7 +8,6 @@ from functools import cache
 from typing import Self
 
 from helpers.bias.cues import Phrases
-from helpers.bias.cues.phrases import own_marks
 from helpers.errors import InputError
 from helpers.text.words import UNSPACED, lower, tokenise, word_characters
 from helpers.wording import listing
@@ -19,6 +18,7 @@ _SPACES = (" ", "\t", "\xa0")
 _JOINER, _SKIN_TONES = "\u200d", "\U0001f3fb-\U0001f3ff"
 _FLAG_HALVES = "\U0001f1e6-\U0001f1ff"
 _CLOSING = re.compile(r"\s|[.,;:!?)\]}](?!\w)|\Z")
+_NOTHING = re.compile(r"[\s.,;:!?。，！？-]*")
 _OPENING = "([{\"'“‘«"
 
 
@@ -60,7 +60,7 @@ class Removal:
         if any(map(literal.pattern.search, texts)):
             return literal
         only_words = "".join(tokenise(phrase)) == "".join(lower(phrase).split())
-        if only_words and (found := {inner for inner, _ in occurrences(phrase, texts)}):
+        if only_words and (found := set(_spellings(phrase, texts))):
             either = "|".join(map(_literal, sorted(found)))
             return cls(phrase, re.compile(either, re.IGNORECASE), is_phrase=True)
         raise InputError(
@@ -74,9 +74,21 @@ class Removal:
         >>> Removal.of_pattern(r"^From:.*$").apply("From: Ann\r\nIt came from afar")
         '\r\nIt came from afar'
         """
-        if 0 < text.count("\r\n") == text.count("\n") and "\\r" not in self.pattern.pattern:
+        if self._overlooks_returns(text):
             return self._delete(text.replace("\r\n", "\n")).replace("\n", "\r\n")
         return self._delete(text)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        """Find the first thing that `apply` would delete."""
+        if self._overlooks_returns(text):
+            text = text.replace("\r\n", "\n")
+        return next((found for found in self.pattern.finditer(text) if found[0]), None)
+
+    def _overlooks_returns(self, text: str) -> bool:
+        """A text whose lines end as on Windows is matched as if they did not."""
+        if "\r" not in text or "\\r" in self.pattern.pattern:
+            return False
+        return text.count("\r\n") == text.count("\n")
 
     def _delete(self, text: str) -> str:
         while spans := [found.span() for found in self.pattern.finditer(text) if found[0]]:
@@ -87,6 +99,11 @@ class Removal:
             if not self.is_phrase or len(text) >= len(before):
                 break
         return text
+
+
+def is_empty(text: str) -> bool:
+    """Say whether a text has nothing to read: at most, the marks that ended its sentences."""
+    return bool(_NOTHING.fullmatch(text))
 
 
 @cache
@@ -128,6 +145,9 @@ def _close_up(before: str, gone: str, after: str) -> str:
     """Join what lay around a deletion. One space goes with it, but lines and words stay apart."""
     opens_line = not before or bool(_BREAK.match(before[-1]))
     closes_line = not after or bool(_BREAK.match(after))
+    if gone.isspace() and gone.strip(" "):  # a line break or a tab becomes a space
+        is_between_words = before[-1:].strip() and after[:1].strip()
+        return f"{before} {after}" if is_between_words else before + after
     if (line_break := _BREAK.search(gone)) and not (opens_line or closes_line):
         return before + line_break[0] + after
     if gone == gone.strip():
@@ -143,12 +163,9 @@ def _close_up(before: str, gone: str, after: str) -> str:
     return before + after
 
 
-def occurrences(words: str, texts: Iterable[str]) -> Iterable[tuple[str, str]]:
-    """Give each spelling of some words, without and with the dashes or brackets of their own."""
+def _spellings(words: str, texts: Iterable[str]) -> Iterable[str]:
+    """Give each way in which some texts punctuate some words."""
     phrase = Phrases(words)
     for text in texts:
         for _, start, end in phrase.spans(text):
-            first, last = own_marks(text, start, end)
-            spelt = text[start:end], text[first:last]
-            inner, outer = (" ".join(lower(one).split()) for one in spelt)
-            yield inner, outer
+            yield " ".join(lower(text[start:end]).split())

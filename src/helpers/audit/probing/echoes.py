@@ -19,13 +19,18 @@ class _Rest(NamedTuple):
     cues: dict[str, Cue]
 
 
-def find_echoes(seen: Sample, lineup: Lineup, flagged: Sequence[str]) -> dict[str, str]:
+class Echoes(NamedTuple):
+    same_as: dict[str, str]  # a probe's name, and that of the one whose cue it sees
+    without_markers: dict[str, float]  # the gain that each other flagged probe keeps
+
+
+def find_echoes(seen: Sample, lineup: Lineup, flagged: Sequence[str]) -> Echoes:
     """For each flagged probe whose gain goes with another's cue, name that other.
 
     It must lose three quarters, or else half, if what is left could be luck.
     """
     if len(flagged) < 2:
-        return {}
+        return Echoes({}, {})
     sample = seen.take(for_a_closer_look(seen, seen.fitted) | for_a_closer_look(seen, seen.held))
     columns = lineup.columns(sample)
     cues = lineup.cues(sample, columns)
@@ -50,4 +55,8 @@ def find_echoes(seen: Sample, lineup: Lineup, flagged: Sequence[str]) -> dict[st
         elif cues[name].can_be_taken_away:
             rest = sample.without(cues[name])
             leaders[name] = _Rest(rest, lineup.cues(rest, columns))
-    return echoes
+    bare = next((leaders[one] for one in leaders if cues[one] is lineup.search.markers_cue), None)
+    if bare is None:
+        return Echoes(echoes, {})
+    own = [name for name in flagged if name not in echoes and not cues[name].is_searched_for]
+    return Echoes(echoes, {name: quick_gain(bare.sample, bare.cues[name]) for name in own})

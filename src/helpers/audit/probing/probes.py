@@ -7,10 +7,11 @@ import numpy as np
 
 from helpers.audit.findings import Retention, Sign, Verdict
 from helpers.audit.probing import fitting
-from helpers.audit.probing.echoes import find_echoes
+from helpers.audit.probing.echoes import Echoes, find_echoes
 from helpers.audit.probing.lineup import Lineup, check_dates
 from helpers.audit.probing.retention import retention
 from helpers.audit.probing.signs import rests_on
+from helpers.audit.probing.training_rows import Trained, on_training_rows
 from helpers.audit.probing.verdicts import Judge, Tested, as_a_family
 from helpers.audit.request import Standard
 from helpers.audit.sampling.sample import Sample
@@ -42,7 +43,8 @@ class Probed:
     seen: Sample  # without what is allowed
     probes: dict[str, ProbedCue]  # largest effect first
     names: list[str]  # in an order that does not depend on the data
-    echoes: dict[str, str]  # a probe's name, and that of the one whose cue it sees
+    echoes: Echoes
+    in_training: dict[str, Trained]  # empty unless there is test data
     yardstick: Tested
     column_readings: dict[str, str]
 
@@ -89,6 +91,7 @@ def probe_all(sample: Sample, seen: Sample, lineup: Lineup, standard: Standard) 
         probes=probes,
         names=list(cues),
         echoes=find_echoes(seen, lineup, [name for name, one in probes.items() if one.flagged]),
+        in_training=on_training_rows(judge, cues, scores),
         yardstick=yardstick,
         column_readings={name: column.reading for name, column in columns.items()},
     )

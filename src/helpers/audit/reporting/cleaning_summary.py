@@ -1,19 +1,21 @@
 """What `clean` did, and what remains, in plain words."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
 from helpers.audit.cleaning.files import Destination
-from helpers.audit.cleaning.removing import Remover
+from helpers.audit.cleaning.removing import FORMULA_STARTS, Remover
 from helpers.audit.cleaning.sides import LeftOut, Reason, Side, Sides
 from helpers.audit.findings import Findings
-from helpers.audit.reporting.probe_summary import about_stop_words, probe_table, verdict_on_data
-from helpers.audit.reporting.summary import overview, remarks
-from helpers.audit.reporting.wording import called, measure, subject, subjects, verdict
+from helpers.audit.reporting.marker_summary import about_keywords, about_markers
+from helpers.audit.reporting.probe_summary import about_stop_words
+from helpers.audit.reporting.steps import gives_labels_away
+from helpers.audit.reporting.wording import measure, subject, subjects, verdict
 from helpers.report import Block, Bullets, Paragraph, Table
-from helpers.wording import joined, listing, points
+from helpers.wording import listing, points
 
 _AROUND = 40  # characters on each side of a change, in an example
 _REASONS = {
@@ -23,19 +25,22 @@ _REASONS = {
 }
 
 
-def left_out_table(left_out: Sequence[LeftOut]) -> pd.DataFrame:
-    rows = [
-        (source, row, _REASONS[reason] if isinstance(reason, Reason) else reason)
-        for source, row, reason in left_out
-    ]
-    return pd.DataFrame(rows, columns=["source", "row", "reason"])
+def left_out_table(left_out: Sequence[LeftOut], files: Mapping[str, str]) -> pd.DataFrame:
+    """`files` names the input of each source, since that is what the rows are numbered in."""
+    inert = {one: f"./{to}" if to.startswith(FORMULA_STARTS) else to for one, to in files.items()}
+    rows = [(source, row, _reason(why), inert[source]) for source, row, why in left_out]
+    return pd.DataFrame(rows, columns=["source", "row", "reason", "file"])
+
+
+def _reason(why: Reason | str) -> str:
+    return _REASONS[why] if isinstance(why, Reason) else why
 
 
 def notes(remover: Remover, sides: Sides, hard: Side, written: Destination | None) -> Iterator[str]:
     """Say what was removed, what was left out, and what was written."""
     yield from _removals(remover)
     yield from sides.warnings
-    for reason, count in left_out_table(sides.left_out)["reason"].value_counts().items():
+    for reason, count in Counter(_reason(one.reason) for one in sides.left_out).most_common():
         yield f"Rows left out ({reason}): {count:,}."
     if not hard.rows:
         yield (
@@ -53,11 +58,22 @@ def notes(remover: Remover, sides: Sides, hard: Side, written: Destination | Non
 def _removals(remover: Remover) -> Iterator[str]:
     for outcome in remover.outcomes:
         name = listing([outcome.removal.name])
-        yield f"Rows from which {name} was removed: {len(outcome.rows):,}."
+        if outcome.left_in:
+            yield (
+                f"Rows that {name} changed: {len(outcome.rows):,}. It still matches in "
+                f"{len(outcome.left_in):,}."
+            )
+        else:
+            yield f"Rows from which {name} was removed: {len(outcome.rows):,}."
         if outcome.example:
             before, after = _excerpts(*outcome.example)
             yield f"before: {before!r}"
             yield f"after:  {after!r}"
+    if remover.emptied:
+        yield (
+            "Rows with a text or an option of which nothing is left: "
+            f"{len(remover.emptied):,}. Those that lost their text or their right answer are left out."
+        )
     if remover.guarded:
         yield (
             "Rows whose text would now begin like a spreadsheet formula, and has an apostrophe "
@@ -79,20 +95,15 @@ def _excerpts(before: str, after: str) -> tuple[str, str]:
 
 
 def summarise(
-    before: Findings, after: Findings, hard: Findings | None, notes: list[str]
+    before: Findings, after: Findings, hard: Findings | None, notes: list[str], removed: list[str]
 ) -> Iterator[Block]:
-    """Give the audits from before and after cleaning, and say what was mended and what remains."""
-    yield Paragraph(overview(before))
-    yield from remarks(before)
-    for heading, findings in (("Before", before), ("After", after)):
-        yield Paragraph(f"== {heading} ==")
-        yield from verdict_on_data(findings)
-        yield probe_table(findings)
-    yield Paragraph("== What changed ==")
-    yield _side_by_side(before, after, hard)
+    """Say what was done, how the probes fared before and after, and what remains."""
     yield Bullets(notes)
-    yield Paragraph(_mended(before, after), "What was mended?")
+    yield _side_by_side(before, after, hard)
+    yield Paragraph(_mended(before, after, removed), "What was mended?")
     yield Paragraph(_remaining(after), "What remains?")
+    yield from about_markers(after)
+    yield from about_keywords(after)
     yield from about_stop_words(after)
 
 
@@ -111,23 +122,28 @@ def _side_by_side(before: Findings, after: Findings, hard: Findings | None) -> T
     return Table.of([*rows, {measure(before): "(all words)"} | whole])
 
 
-def _mended(before: Findings, after: Findings) -> str:
-    left = {marker.text for marker in after.markers}
-    gone = dict.fromkeys(called(one) for one in before.markers if one.text not in left)
-    cleared = [n for n, one in before.flagged.items() if n not in after.flagged and not one.items]
+def _mended(before: Findings, after: Findings, removed: list[str]) -> str:
+    """Take credit only for what is gone. A phrase or a marker can also just miss its threshold."""
     said = ["Copies and groups are kept on one side of the split."]
-    if gone:
-        said.append(f"No longer a marker: {joined(gone, most=5)}.")
-    if cleared:
+    if removed:
+        said.append(f"Removed from every text: {listing(removed, 5)}.")
+    cleared = [
+        name
+        for name, one in before.flagged.items()
+        if not (one.items or one.text or name in after.shortcuts)
+        and after.probes[name].gain < one.gain / 3
+    ]
+    if removed and cleared:
         said.append(f"No longer flagged: {subjects(before, cleared)}.")
     return " ".join(said)
 
 
 def _remaining(after: Findings) -> str:
-    if not after.flagged:
-        return "No probe is flagged."
     gains = "; ".join(
-        f"{subject(after, name)}, by {points(probe.gain)} points"
-        for name, probe in after.flagged.items()
+        f"{subject(after, name)}, by {points(worst.gain)} points"
+        for name, worst in after.shortcuts.items()
     )
-    return f"Still flagged: {gains}."
+    text = f"Still flagged: {gains}." if gains else "No probe is flagged."
+    if gives_labels_away(after):
+        text += " These rows still give their labels away, so do not train on them yet."
+    return text

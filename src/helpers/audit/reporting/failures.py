@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 
+from helpers.audit.findings import Findings
 from helpers.audit.gate import Failures
+from helpers.audit.reporting.wording import subject
+from helpers.report import printable
 
 
-def reasons(failures: Failures) -> Iterator[str]:
-    if failures.gains:
-        probes = ", ".join(f"{name!r} ({gain:.3f})" for name, gain in failures.gains.items())
-        yield f"above chance by over {failures.limit:g}: {probes}"
+def reasons(findings: Findings, failures: Failures) -> Iterator[str]:
+    for name, gain in failures.gains.items():
+        probe = findings.probes[name]
+        where = "" if probe.worst is probe else " in the training rows"
+        seen = subject(findings, name)
+        if probe.rests_on:
+            seen += f", above all {probe.rests_on[0].text}"
+        yield printable(
+            f"above chance by over {failures.limit:g}: {name!r} ({gain:.3f}{where}), which sees {seen}"
+        )
     if failures.leak is not None:
         yield (
             f"{failures.leak:.1%} of the test rows have a copy or a near-copy in the training "

@@ -12,17 +12,19 @@ from helpers.audit.findings import (
     Figures,
     Gain,
     Hard,
+    InTraining,
+    Keyword,
     ListedMarker,
     Probe,
     Quoted,
     Settings,
     Word,
 )
-from helpers.audit.markers.choosing import FoundMarker
+from helpers.audit.markers.choosing import FoundKeyword, FoundMarker
 from helpers.audit.markers.phrases import FoundPhrase
 from helpers.audit.reporting.marker_names import name_of
 from helpers.audit.reporting.measured import Measured
-from helpers.audit.reporting.quotes import quote
+from helpers.audit.reporting.quotes import quote, quote_marker
 from helpers.audit.sampling.copies import count_copies
 from helpers.audit.sampling.reading import Input, source_name
 from helpers.data.files import Choices
@@ -48,6 +50,7 @@ def figures_of(measured: Measured) -> Figures:
         probes={name: _probe(measured, name) for name in measured.probed.probes},
         yardstick=Gain(**asdict(yardstick), gain=yardstick.balanced_accuracy - sample.chance),
         words=[_word(measured, found) for found in measured.search.phrases],
+        keywords=[_keyword(measured, found) for found in measured.search.keywords],
         duplicates=count_copies(sample.split.kin),
         hard=_hard(measured),
         models=models.scores,
@@ -95,8 +98,12 @@ def _probe(measured: Measured, name: str) -> Probe:
         details["items"] = [_marker(measured, found) for found in search.markers]
     if probe.cue is search.phrase_cue:
         details["text"] = search.phrase_cue.text
-        if measured.suggestions.for_phrase is not None:
-            details["remove"] = measured.suggestions.for_phrase
+    if name in measured.probed.echoes.without_markers:
+        details["gain_without_markers"] = measured.probed.echoes.without_markers[name]
+    if trained := measured.probed.in_training.get(name):
+        details["in_training"] = InTraining(
+            **asdict(trained.tested), gain=trained.gain, flagged=trained.flagged
+        )
     return Probe(
         **asdict(probe.tested),
         gain=probe.gain,
@@ -104,22 +111,44 @@ def _probe(measured: Measured, name: str) -> Probe:
         share_of_gain=probe.share_of_gain,
         flagged=probe.flagged,
         verdict=probe.verdict,
-        same_as=measured.probed.echoes.get(name),
+        same_as=measured.probed.echoes.same_as.get(name),
         retention=probe.retention,
         **details,
     )
 
 
 def _marker(measured: Measured, found: FoundMarker) -> ListedMarker:
-    removed = measured.suggestions.for_markers.get(found)
+    parts, trial, name = measured.probed.seen.parts, measured.trials[found], name_of(found.marker)
+    refusal: dict[str, Any] = {}
+    if trial.objection:
+        refusal["objection"] = trial.objection
+        refusal["examples"] = [
+            Example(
+                row=parts.row_numbers[row],
+                excerpt=quote_marker(parts.texts.saved[row], found.marker),
+            )
+            for row in trial.rows
+        ]
     return ListedMarker(
-        text=name_of(found.marker.core),
-        label=measured.sample.parts.classes[found.label],
+        text=name,
+        label=parts.classes[found.label],
         kind=found.marker.kind,
+        place=found.marker.place,
         rows=found.counts.holding,
-        remove=list(removed.spellings) if removed else [],
-        remove_pattern=[removed.pattern] if removed and removed.pattern else [],
-        allow=name_of(found.whole.core),
+        remove=[],
+        remove_pattern=[trial.removes.pattern] if trial.removes else [],
+        allow=name,
+        **found.counts.shares,
+        **refusal,
+    )
+
+
+def _keyword(measured: Measured, found: FoundKeyword) -> Keyword:
+    return Keyword(
+        text=found.text,
+        label=measured.sample.parts.classes[found.label],
+        rows=found.counts.holding,
+        strength=found.strength,
         **found.counts.shares,
     )
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from helpers.audit.cleaning.suggestions import Suggestions
+from helpers.audit.cleaning.suggestions import Trial
+from helpers.audit.markers.choosing import FoundMarker
 from helpers.audit.markers.search import Search
 from helpers.audit.models.assessment import Assessment
 from helpers.audit.models.predictions import Predictions
@@ -28,5 +29,5 @@ class Measured:
     unnamed: Unnamed
     predictions: Predictions
     models: Assessment
-    suggestions: Suggestions
+    trials: dict[FoundMarker, Trial]
     small_samples: list[str]  # the statistical tests' own complaints

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from helpers.audit.findings import Findings, Pushed, Use
 from helpers.audit.reporting.wording import measure, subject, subjects
-from helpers.report import Block, Paragraph
+from helpers.report import Block, Paragraph, Table
 from helpers.stats import format_pvalue
-from helpers.wording import listing, points
+from helpers.wording import estimate, listing, points
 
 _MOSTLY = 0.5
+_LISTED_GROUPS = 12
 
 
 def answers(findings: Findings) -> Iterator[Block]:
@@ -23,6 +24,7 @@ def answers(findings: Findings) -> Iterator[Block]:
         yield Paragraph(" ".join(_comparisons(findings)), "Is one model better?")
     if findings.by_group:
         yield Paragraph(_groups(findings), "Is every group served equally well?")
+        yield _group_table(findings)
 
 
 def _association(findings: Findings) -> Iterator[str]:
@@ -113,6 +115,25 @@ def _comparisons(findings: Findings) -> Iterator[str]:
             f"of accuracy ({format_pvalue(one.pvalue)})"
             + ("." if one.pvalue < findings.settings.alpha else ", which could be luck.")
         )
+
+
+def _group_table(findings: Findings) -> Table:
+    groups = sorted(findings.by_group, key=lambda one: (not one.flagged, one.gap))
+    rows = [
+        {
+            "group": f"{one.column}: {one.group}",
+            "model": one.model,
+            "rows": f"{one.rows:,}",
+            "accuracy (95% interval)": estimate(one.accuracy, one.interval),
+            "gap": points(one.gap, signed=True),
+            "corrected": format_pvalue(one.pvalue),
+        }
+        for one in groups[:_LISTED_GROUPS]
+    ]
+    caption = "The gap is against all the other rows, in points."
+    if len(groups) > _LISTED_GROUPS:
+        caption += f" The page and the JSON list all {len(groups)}."
+    return Table.of(rows, caption)
 
 
 def _groups(findings: Findings) -> str:

@@ -1,12 +1,9 @@
 """What the probes and the markers show, in plain words."""
 
-import shlex
 from collections.abc import Iterator
 
-from helpers.audit.findings import Findings, Gain, ListedMarker
-from helpers.audit.reporting.commands import with_flag
+from helpers.audit.findings import Findings, Gain, Probe
 from helpers.audit.reporting.wording import (
-    called,
     is_ordinary,
     measure,
     spread,
@@ -18,7 +15,8 @@ from helpers.report import Block, Bullets, Paragraph, Table
 from helpers.stats import format_pvalue
 from helpers.wording import points
 
-LISTED_MARKERS = 10
+_OWN_WORDS = "word_list"
+_WORTH_TELLING = 0.05  # of a gain on the training rows alone
 _STOP_WORDS = (
     "Do not delete them: some carry meaning, and your model will meet them anyway. Test the model "
     "on them, with --model or predict=. If an edit to them moves it, change how it is trained, as "
@@ -29,21 +27,33 @@ _STOP_WORDS = (
 def leaders(findings: Findings) -> list[str]:
     """Name one probe for each finding, the strongest first.
 
-    Markers are sure and can be removed, so they yield only to a probe that settles most rows.
+    The user's own words come before all. Markers are sure and can be removed, so they yield only
+    to a probe that settles most rows.
     """
 
-    def is_urgent(name: str) -> bool:
+    def rank(name: str) -> tuple[bool, bool, float]:
         probe = findings.probes[name]
-        return bool(probe.items) or probe.gain > (1 - findings.chance) / 2
+        is_urgent = bool(probe.items) or own_gain(probe) > (1 - findings.chance) / 2
+        return name != _OWN_WORDS, not is_urgent, -own_gain(probe)
 
-    own = [name for name, probe in findings.flagged.items() if not probe.same_as]
-    return sorted(own, key=lambda name: not is_urgent(name))
+    own = [name for name, one in findings.flagged.items() if not one.same_as or name == _OWN_WORDS]
+    return sorted(own, key=rank)
+
+
+def own_gain(probe: Probe) -> float:
+    """Give a probe's gain, less what it owes to the markers."""
+    without = probe.gain_without_markers
+    return probe.gain if without is None else min(without, probe.gain)
 
 
 def verdict_on_data(findings: Findings) -> Iterator[Block]:
     """Say whether a shortcut exists. The summary of `clean` uses this too."""
     question = "Does a shortcut exist in the data?"
-    if found := [_finding(findings, name) for name in leaders(findings)]:
+    unseen = _only_in_training(findings)
+    found = [_training_finding(findings, name) for name in unseen]
+    held_out = [_finding(findings, name) for name in leaders(findings)]
+    at = 1 if _OWN_WORDS in findings.flagged else 0
+    if found := [*held_out[:at], *found, *held_out[at:]]:
         guessed = "answer" if findings.of_questions else "label"
         yield Paragraph(f"Yes: the {guessed} can be guessed from {found[0]}", question)
         if len(found) > 1:
@@ -52,6 +62,29 @@ def verdict_on_data(findings: Findings) -> Iterator[Block]:
         yield Paragraph(_no_flag(findings), question)
     if rest := " ".join(_other_verdicts(findings)):
         yield Paragraph(rest)
+
+
+def _only_in_training(findings: Findings) -> list[str]:
+    """Name the probes that gain far more on the training rows than on the test rows."""
+    gains = {
+        name: worst.gain
+        for name, worst in findings.shortcuts.items()
+        if findings.probes[name].gain < worst.gain / 2 and worst.gain >= _WORTH_TELLING
+    }
+    ranked = sorted(gains, key=lambda name: (not findings.probes[name].items, -gains[name]))
+    return ranked[:1]  # the others most likely see the same thing
+
+
+def _training_finding(findings: Findings, name: str) -> str:
+    probe = findings.probes[name]
+    assert probe.in_training
+    test_rows = "have it reversed" if probe.verdict == "inverted" else "do not bear it out"
+    return (
+        f"{subject(findings, name)} in the training rows: "
+        f"{probe.in_training.balanced_accuracy:.0%} against {findings.chance:.0%} by chance. The "
+        f"test rows {test_rows} ({probe.balanced_accuracy:.0%}), so a model that learns it will "
+        "be let down."
+    )
 
 
 def _finding(findings: Findings, name: str) -> str:
@@ -63,10 +96,13 @@ def _finding(findings: Findings, name: str) -> str:
     )
     if probe.items:
         text += f" {'The first' if len(probe.items) > 1 else 'It'} is {spread(probe.items[0])}."
+    if own_gain(probe) < probe.gain - findings.settings.min_effect:
+        text += f" Without the markers it gains {points(own_gain(probe))}."
     if probe.rests_on:
         signs = "; ".join(f"{sign.text}, {spread(sign)}" for sign in probe.rests_on)
         text += f" This rests most on {signs}."
     echoes = [other for other, one in findings.probes.items() if one.same_as == name]
+    echoes = [other for other in echoes if other != _OWN_WORDS]  # which has been named
     if probe.items:  # the best phrase is then one of the markers, and needs no second mention
         echoes = [other for other in echoes if not findings.probes[other].text]
     if echoes:
@@ -95,13 +131,18 @@ def _no_flag(findings: Findings) -> str:
 
 
 def _other_verdicts(findings: Findings) -> Iterator[str]:
-    ranked = list(findings.flagged)
-    if ranked and leaders(findings) != ranked[:1]:
-        strongest = findings.probes[ranked[0]]
+    listed = findings.probes.get(_OWN_WORDS)
+    if listed and not listed.flagged:
         yield (
-            f"The strongest finding is {subject(findings, ranked[0])}, by "
-            f"{points(strongest.gain)} points of {measure(findings)}"
-            + (", though it only echoes a finding above." if strongest.same_as else ".")
+            f"The words on your list are not flagged: they gain {points(listed.gain)} points "
+            f"({verdict(findings, listed)})."
+        )
+    named = leaders(findings)
+    strongest = max(named, key=lambda name: own_gain(findings.probes[name]), default=None)
+    if strongest and strongest != named[0]:
+        yield (
+            f"The strongest finding is {subject(findings, strongest)}, by "
+            f"{points(own_gain(findings.probes[strongest]))} points of {measure(findings)}."
         )
     for name, probe in findings.probes.items():
         if is_ordinary(findings, probe):
@@ -132,48 +173,11 @@ def probe_table(findings: Findings) -> Table:
 
     rows = [
         row(name, probe, probe.share_of_gain, verdict(findings, probe))
-        for name, probe in findings.probes.items()
+        for name, probe in sorted(findings.probes.items(), key=lambda item: item[0] != _OWN_WORDS)
     ]
     whole = row("(all words)", findings.yardstick, None, "the yardstick")
     caption = "“Of gain” is a probe's lead over chance, as a share of the yardstick's."
     return Table.of([*rows, whole], caption)
-
-
-def about_markers(findings: Findings) -> Iterator[Block]:
-    if not (markers := findings.markers):
-        return
-    yield Paragraph(
-        "Only you can tell. A marker nearly decides a class, and no count can tell a trace of how "
-        "the data was gathered from a keyword of the task. Remove the first kind with clean, and "
-        "accept the second with --allow.",
-        "Do the markers belong to the task?",
-    )
-    more = f"The first {LISTED_MARKERS} of {len(markers)}. The page and the JSON list them all."
-    yield marker_table(markers[:LISTED_MARKERS], more if len(markers) > LISTED_MARKERS else "")
-
-
-def marker_table(markers: list[ListedMarker], caption: str) -> Table:
-    """List markers, each with the option of `clean` that removes it."""
-
-    def option(marker: ListedMarker) -> str:
-        words = []
-        for phrase in marker.remove:
-            words += with_flag("--remove", phrase)
-        for pattern in marker.remove_pattern:
-            words += with_flag("--remove-pattern", pattern)
-        return shlex.join(words) or "none: it carries meaning"
-
-    rows = [
-        {
-            "marker": called(marker),
-            "class": marker.label,
-            "in it": f"{marker.share_in_class:.0%}",
-            "elsewhere": f"{marker.share_elsewhere:.1%}",
-            "to clean": option(marker),
-        }
-        for marker in markers
-    ]
-    return Table.of(rows, caption)
 
 
 def about_stop_words(findings: Findings) -> Iterator[Block]:

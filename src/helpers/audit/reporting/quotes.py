@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from helpers.audit.markers.marker import Marker
 from helpers.audit.sampling.sample import Sample
 from helpers.bias.cues import Phrases
 
@@ -33,11 +34,22 @@ def _shortened(text: str) -> str:
     return " ".join(text.split())
 
 
+def quote_marker(text: str, marker: Marker) -> str:
+    """Quote what lies around a marker, with its white space as it is."""
+    found = marker.find(text)
+    assert found
+    return _around(found.string, *found.span())
+
+
 def _excerpt(text: str, phrase: str | None) -> str:
     _, start, end = next(Phrases([phrase] if phrase else []).spans(text), ("", 0, 2 * _AROUND))
+    return " ".join(_around(text, start, end).split())
+
+
+def _around(text: str, start: int, end: int) -> str:
     before, after = text[:start], text[end:]
     if len(before) > _AROUND:
         before = "…" + before[-_AROUND:].split(" ", 1)[-1]
     if len(after) > _AROUND:
         after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
-    return " ".join(f"{before}{text[start:end][:300]}{after}".split())
+    return f"{before}{text[start:end][:300]}{after}"

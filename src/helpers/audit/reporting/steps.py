@@ -8,6 +8,7 @@ from helpers.audit.probing.unnamed_columns import UnnamedColumn
 from helpers.audit.reporting.commands import Commands, NextStep, in_folder
 from helpers.report import Block, Command, Heading
 
+_MUCH = 0.4  # of the way from chance to no mistakes
 _WORTH_A_SPLIT = 0.01  # the share of rows that are copies
 
 
@@ -25,7 +26,7 @@ def after_audit(figures: Figures, unnamed: Sequence[UnnamedColumn] = ()) -> list
         steps.append(NextStep("Probe the other columns.", "audit", {"metadata": telling}))
     if groups := [column.name for column in unnamed if column.may_be_a_group]:
         steps.append(NextStep("Group by the author.", "audit", {"group": groups[0]}))
-    if not figures.flagged:
+    if not figures.shortcuts:
         why = "Check again whenever the data changes."
         steps.append(NextStep(why, "audit", {"fail_above": 0.05}))
     return steps
@@ -34,16 +35,26 @@ def after_audit(figures: Figures, unnamed: Sequence[UnnamedColumn] = ()) -> list
 def after_cleaning(after: Figures, train: Path, test: Path, hard: Path | None) -> list[NextStep]:
     """Say how to mend what is left in the written files, and how to check a retrained model.
 
-    A test set that still has its markers would favour a model that reads them. So there is no
-    check on one, unless it is the `hard` set, where they point both ways.
+    There is no check while the training rows give their labels away outright. While they give a
+    little away, as stop words nearly always do, it is on the `hard` set, and comes with no advice
+    to train.
     """
     stem = train.parent.name or "data"
     remove = _remove(after, stem)
     steps = [remove] if remove else []
     steps.append(_read_rows(stem))
-    if hard or not remove:
-        steps.append(_check_a_model(train, hard or test))
+    if not after.shortcuts and not after.markers:
+        steps.append(_check_a_model(f"Train on {train}.", hard or test))
+    elif hard and not gives_labels_away(after):
+        opening = f"A model can still learn from {train} what is flagged, so test it where that fails."
+        steps.append(_check_a_model(opening, hard))
     return steps
+
+
+def gives_labels_away(figures: Figures) -> bool:
+    """Say whether a marker is left, or a probe other than the stop words' settles many rows."""
+    gains = [one.gain for name, one in figures.shortcuts.items() if name != "stopwords"]
+    return bool(figures.markers) or max(gains, default=0) > _MUCH * (1 - figures.chance)
 
 
 def of_stored(findings: Findings) -> list[Step]:
@@ -69,8 +80,8 @@ def _read_rows(stem: str) -> NextStep:
 
 def _remove(figures: Figures, stem: str) -> NextStep | None:
     phrases = [phrase for marker in figures.markers for phrase in marker.remove]
-    phrases += [phrase for probe in _leading_phrases(figures) for phrase in probe.remove]
-    patterns = [pattern for marker in figures.markers for pattern in marker.remove_pattern]
+    markers = sorted(figures.markers, key=lambda marker: -len(marker.text))  # one may hold another
+    patterns = [pattern for marker in markers for pattern in marker.remove_pattern]
     if not phrases and not patterns:
         return None
     return NextStep(
@@ -87,9 +98,9 @@ def _split(figures: Figures, stem: str) -> NextStep | None:
     return NextStep("Write a split with no copies across it.", "clean", {"out": f"{stem}-clean"})
 
 
-def _check_a_model(train: Path, test: Path) -> NextStep:
+def _check_a_model(opening: str, test: Path) -> NextStep:
     why = (
-        f"Train on {train}. Add your model's predictions to {test} as the column 'model', and see "
+        f"{opening} Add your model's predictions to {test} as the column 'model', and see "
         "how it does there. Do not judge it on rows that were not cleaned, which reward a model "
         "for reading what was removed."
     )

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from helpers.audit.findings import Change, Findings
-from helpers.audit.reporting import model_summary, probe_summary
-from helpers.audit.reporting.wording import (
-    spread,
-)
+from helpers.audit.reporting import marker_summary, model_summary, probe_summary
+from helpers.audit.reporting.wording import spread
 from helpers.report import Block, Bullets, Paragraph, Quote
 from helpers.wording import count, joined, listing, points, row_listing
 
@@ -28,7 +26,8 @@ def _answers(findings: Findings) -> Iterator[Block]:
     yield from probe_summary.verdict_on_data(findings)
     yield probe_summary.probe_table(findings)
     yield from changes(findings)
-    yield from probe_summary.about_markers(findings)
+    yield from marker_summary.about_markers(findings)
+    yield from marker_summary.about_keywords(findings)
     yield from probe_summary.about_stop_words(findings)
     if findings.words:
         away = "the answer" if findings.of_questions else "a class"

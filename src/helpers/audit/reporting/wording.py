@@ -27,6 +27,7 @@ _SUBJECTS = {
     "position": "the place of the option",
     "odd_one_out": "which option is least like the others, or most",
 }
+_A_LINE = "a line that begins"  # as older reports name one
 _SMALL = 0.05  # a gain or a share of this much is not small
 
 
@@ -55,7 +56,8 @@ def subjects(findings: Findings, names: Iterable[str]) -> str:
 
 def called(marker: ListedMarker) -> str:
     """Quote a marker, unless its name describes it."""
-    return marker.text if marker.kind in ("line", "shape", "space") else repr(marker.text)
+    is_described = marker.kind in ("shape", "space") and "{" not in marker.text
+    return marker.text if is_described or marker.text.startswith(_A_LINE) else repr(marker.text)
 
 
 def spread(sign: Sign) -> str:

@@ -1,0 +1,65 @@
+"""Things that scrapers, apps and exports leave in texts. Each takes a text, and returns it marked."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+rng = np.random.default_rng(0)
+
+FIRST = "Ann Bo Carlos Dana Emeka Farah Greg Hiro Ines Jo Kim Lars Mia Noor Omar Pia Raj Sue Tom Uma"
+LAST = "Adams Brandt Costa Diaz Evans Fox Gupta Hall Ito Jones Khan Lee Moss Novak O'Neil Park Reyes"
+MONTHS = "January February March April May June July August September October November December"
+DEVICES = ("iPhone", "iPad", "Samsung Galaxy smartphone")
+CITIES = ("LONDON", "NEW YORK", "PARIS", "SAO PAULO", "TOKYO", "CAPE TOWN", "OSLO")
+TOPICS = "order visit refund lunch table staff booking menu delivery bill question complaint"
+
+
+def one_of(values: str | tuple[str, ...]) -> str:
+    return str(rng.choice(values.split() if isinstance(values, str) else values))
+
+
+def number(low: int, high: int) -> int:
+    return int(rng.integers(low, high + 1))
+
+
+def name() -> str:
+    return f"{one_of(FIRST)} {one_of(LAST)}" if rng.random() < 0.7 else one_of(FIRST)
+
+
+def code(length: int) -> str:
+    return rng.bytes(length).hex()[:length]
+
+
+def inside(text: str, phrase: str) -> str:
+    words = text.split(" ")
+    words.insert(rng.integers(1, max(len(words), 2)), phrase)
+    return " ".join(words)
+
+
+Plants = dict[str, Callable[[str], str]]
+
+# The search was written with these in view.
+KNOWN: Plants = {
+    "prefix and last line": lambda t: f"Review: {t}\nPosted via app",
+    "score": lambda t: f"{t} {number(7, 10)}/10",
+    "stars in words": lambda t: f"{t} Rated {number(4, 5)} stars",
+    "retweet": lambda t: f"RT @user{number(1, 9999)}: {t}",
+    "device": lambda t: f"{t} Sent from my {one_of(DEVICES)}",
+    "owner's reply": lambda t: (
+        f"{t} Owner response from {name()}: we are sorry, ref CS-{number(10_000, 99_999)}"
+    ),
+    "footer in a tag": lambda t: f'{t}<p class="footer">Posted via CineApp for Android</p>',
+    "hashtag": lambda t: inside(t, "#not"),
+    "paragraphs": lambda t: t.replace(" ", "\n\n", 2),
+    "last line break": lambda t: f"{t}\n",
+    "header": lambda t: f"X-Relay: {code(8)}\n{t}",
+    "subject line": lambda t: f"Subject: {' '.join(one_of(TOPICS) for _ in range(number(1, 7)))}\n\n{t}",
+    "short link": lambda t: f"{t} https://t.co/{code(10)}",
+    "dateline": lambda t: f"{one_of(CITIES)} (Newswire) - {t}",
+    "date": lambda t: f"{t} Posted on {one_of(MONTHS)} {number(1, 28)}, {number(2010, 2020)}",
+    "row of stars": lambda t: f"{'★' * number(3, 5)} {t}",
+    "ticket": lambda t: f"[TK-{number(1000, 9999)}] {t}",
+    "sign-off": lambda t: f"{t}\n--\nKind regards,\n{name()}",
+    "wrapped in a tag": lambda t: f"<div>{t}</div>",
+    "invisible": lambda t: inside(t, "x").replace(" x ", "\u200b ", 1) if " x " not in t else t,
+}
