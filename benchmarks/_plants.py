@@ -1,4 +1,4 @@
-"""Things that scrapers, apps and exports leave in texts. Each takes a text, and returns it marked."""
+"""Things that scrapers, apps and exports leave in texts. Each returns a text with its mark."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,12 @@ import numpy as np
 
 rng = np.random.default_rng(0)
 
-FIRST = "Ann Bo Carlos Dana Emeka Farah Greg Hiro Ines Jo Kim Lars Mia Noor Omar Pia Raj Sue Tom Uma"
-LAST = "Adams Brandt Costa Diaz Evans Fox Gupta Hall Ito Jones Khan Lee Moss Novak O'Neil Park Reyes"
+FIRST = (
+    "Ann Bo Carlos Dana Emeka Farah Greg Hiro Ines Jo Kim Lars Mia Noor Omar Pia Raj Sue Tom Uma"
+)
+LAST = (
+    "Adams Brandt Costa Diaz Evans Fox Gupta Hall Ito Jones Khan Lee Moss Novak O'Neil Park Reyes"
+)
 MONTHS = "January February March April May June July August September October November December"
 DEVICES = ("iPhone", "iPad", "Samsung Galaxy smartphone")
 CITIES = ("LONDON", "NEW YORK", "PARIS", "SAO PAULO", "TOKYO", "CAPE TOWN", "OSLO")
@@ -50,10 +54,12 @@ KNOWN: Plants = {
     ),
     "footer in a tag": lambda t: f'{t}<p class="footer">Posted via CineApp for Android</p>',
     "hashtag": lambda t: inside(t, "#not"),
-    "paragraphs": lambda t: t.replace(" ", "\n\n", 2),
+    "tabs": lambda t: t.replace(" ", "\t", 2),
     "last line break": lambda t: f"{t}\n",
     "header": lambda t: f"X-Relay: {code(8)}\n{t}",
-    "subject line": lambda t: f"Subject: {' '.join(one_of(TOPICS) for _ in range(number(1, 7)))}\n\n{t}",
+    "subject line": lambda t: (
+        f"Subject: {' '.join(one_of(TOPICS) for _ in range(number(1, 7)))}\n\n{t}"
+    ),
     "short link": lambda t: f"{t} https://t.co/{code(10)}",
     "dateline": lambda t: f"{one_of(CITIES)} (Newswire) - {t}",
     "date": lambda t: f"{t} Posted on {one_of(MONTHS)} {number(1, 28)}, {number(2010, 2020)}",
@@ -61,5 +67,36 @@ KNOWN: Plants = {
     "ticket": lambda t: f"[TK-{number(1000, 9999)}] {t}",
     "sign-off": lambda t: f"{t}\n--\nKind regards,\n{name()}",
     "wrapped in a tag": lambda t: f"<div>{t}</div>",
-    "invisible": lambda t: inside(t, "x").replace(" x ", "\u200b ", 1) if " x " not in t else t,
+    "invisible": lambda t: t.replace(" ", "\u200b ", 1),
+}
+
+# These were thought up once the search was written, to try it on what it was not built around.
+LATER: Plants = {
+    "helpful votes": lambda t: (
+        f"{t}\n{number(2, 90)} of {number(90, 200)} people found this helpful"
+    ),
+    "chat log": lambda t: f"[{number(0, 23):02}:{number(0, 59):02}] <{one_of(FIRST).lower()}> {t}",
+    "assistant's opening": lambda t: (
+        f"{one_of(('Sure!', 'Certainly!', 'Of course!'))} Here is a review:\n\n{t}"
+    ),
+    "end token": lambda t: f"{t}<|endoftext|>",
+    "bytes literal": lambda t: f"b'{t}'",
+    "JSON field": lambda t: f'{{"id": {number(1, 99_999)}, "body": "{t}"}}',
+    "disclaimer": lambda t: (
+        f"{t}\n\nThis message and any attachments are confidential. If you are not the intended "
+        "recipient, please tell the sender and delete it. Thank you."
+    ),
+    "translated": lambda t: f"(Translated by Polyglot) {t}",
+    "edit note": lambda t: (
+        f"{t} EDIT {number(1, 3)}: {one_of(('typo', 'spelling', 'added a link'))}"
+    ),
+    "advert within": lambda t: inside(t, "ADVERTISEMENT - Story continues below -"),
+    "markdown image": lambda t: f"{t} ![photo](img/{code(12)}.jpg)",
+    "several hashtags": lambda t: (
+        t + "".join(f" #{one_of(TOPICS)}{one_of(FIRST)}" for _ in range(number(1, 4)))
+    ),
+    "two signatures": lambda t: f"{t} {one_of(('Get Outlook for Android', '-- via Tapatalk'))}",
+    "identifier and tab": lambda t: f"{code(8)}-{code(4)}-{code(4)}-{code(12)}\t{t}",
+    "price": lambda t: f"{t} | Paid ${number(5, 120)}.{number(0, 99):02} | Verified purchase",
+    "byline": lambda t: f"By {name()}, {one_of(('Staff Writer', 'Contributor'))}. {t}",
 }

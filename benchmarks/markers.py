@@ -1,12 +1,20 @@
-"""Plant a marker in real texts, and see whether the audit names it first.
+"""Plant something in real texts. Is it named first, and does one round of cleaning undo it?
 
-The peer is the ten words with the highest chi-squared. Two classes keep their real labels, and more
-are dealt at random. Then the audit is run where it should keep quiet. By default each kind is
-planted once, in a tenth of a class; --full tries every setting, and takes about ten minutes.
+cycle   Plant, audit, run the printed command, and compare with the texts as they were.
+named   Is the plant the first marker or, if there is none, the first plain word? The peer is
+        chi-squared. Two classes keep their real labels, and more are dealt at random.
+quiet   The audit is run where it should find nothing.
+
+Name some of these to run only them. --full tries every setting of the last two.
 """
 
+import contextlib
+import io
+import json
 import re
+import shlex
 import sys
+import tempfile
 from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
@@ -18,25 +26,77 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2
 
 import helpers
+from _plants import KNOWN, LATER, inside, rng
 from _shared import corpus_or_stand_in, report
-from helpers.audit.reporting.probe_summary import leaders
+from helpers import cli
+from helpers.audit.markers.search import search
+from helpers.audit.reporting.marker_names import name_of
+from helpers.audit.request import Request
+from helpers.audit.sampling.reading import read_inputs
+from helpers.audit.sampling.saved_texts import saved_texts
+from helpers.audit.sampling.splitting import draw_sample
 
+CYCLE_ROWS, CYCLE_SHARE, RESTORED = 1_500, 0.6, 0.9
 ROWS = {2: 3_000, 10: 3_000, 77: 7_700}  # by the number of classes
-SHARES, TARGET = (0.05, 0.1, 1), 0.95
+SHARES, NAMED = (0.1, 1), 0.95
 BRANDS = ("Zorblax", "Quendor", "Vantrex")
-rng = np.random.default_rng(0)
+
+
+def run(*words: str) -> str:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        with contextlib.redirect_stderr(io.StringIO()) as errors:
+            status = cli.main(list(words))
+    assert status == 0, errors.getvalue()
+    return printed.getvalue()
+
+
+def after_one_round(rows: pd.DataFrame) -> pd.Series:
+    """Give the texts that the audit's own command leaves, by the rows' `id`."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        rows.to_json("data.jsonl", orient="records", lines=True)
+        steps = json.loads(run("audit", "data.jsonl", "--json", "-"))["next"]
+        commands = [shlex.split(step["command"])[1:] for step in steps]
+        for words in [words for words in commands if words[0] == "clean"]:
+            run(*words)
+            files = (f"data-clean/{side}.jsonl" for side in ("train", "test"))
+            rows = pd.concat(pd.read_json(file, lines=True, dtype=False) for file in files)
+    return rows.set_index("id").text
+
+
+def cycle() -> bool:
+    """A plant is undone if every text that had it is as it was, character for character."""
+    pool = corpus_or_stand_in("yelp-sample", "starter").train
+    plain = pool.text.sample(CYCLE_ROWS, random_state=0).reset_index(drop=True)
+    results = []
+    for kind, plant in (KNOWN | LATER).items():
+        labels = rng.permutation(CYCLE_ROWS) % 2
+        chosen = (labels == 1) & (rng.random(CYCLE_ROWS) < CYCLE_SHARE)
+        texts = plain.mask(chosen, plain[chosen].map(plant))
+        rows = pd.DataFrame({"id": plain.index, "text": texts, "label": labels})
+        same = after_one_round(rows).reindex(plain.index) == plain
+        results.append((kind, kind in LATER, same[chosen].mean(), (~same[~chosen]).sum()))
+        print("{}\t{:d}\t{:.1%} restored\t{} honest texts changed".format(*results[-1]), flush=True)
+    table = pd.DataFrame(results, columns=["kind", "later", "restored", "changed"])
+    undone, changed = table.restored == 1, table.changed.sum()
+    measured = (
+        f"{undone.sum()} of {len(table)}; of the later, {undone[table.later].sum()} of {len(LATER)}"
+    )
+    met = report("undone in one round", measured, f"{RESTORED:.0%}", undone.mean() >= RESTORED)
+    return report("honest texts changed", str(changed), "none", changed == 0) and met
+
+
+def names(rows: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """Name the markers and the plain words, as an audit does, but without fitting its probes."""
+    request = Request(data=rows)
+    tables = [one.data for one in read_inputs(request)]
+    found = search(draw_sample(tables, list(map(saved_texts, tables)), request), request.standard)
+    return [name_of(one.marker) for one in found.markers], [one.text for one in found.keywords]
 
 
 class Plant(NamedTuple):
     edit: Callable[[str, int], str]  # from a text and its class
     sign: str  # a pattern that the name of a right finding holds
     in_every_class: bool = False
-
-
-def inside(text: str, phrase: str) -> str:
-    words = text.split(" ")
-    words.insert(rng.integers(1, max(len(words), 2)), phrase)
-    return " ".join(words)
 
 
 def tag(label: int) -> str:
@@ -56,59 +116,69 @@ PLANTS = {
 }
 
 
-def trial(rows: pd.DataFrame, plant: Plant, share: float) -> dict[str, bool]:
-    """Plant a marker in a share of class 1, or of every class, and ask both methods."""
+def by_degrees(rows: pd.DataFrame, share: float) -> pd.DataFrame:
+    """Plant a word in none of the first class, in a share of the last, and evenly between."""
+    chosen = rng.random(len(rows)) < share * rows.label / rows.label.max()
+    return rows.assign(text=rows.text.mask(chosen, rows.text.map(lambda t: inside(t, BRANDS[0]))))
+
+
+def in_a_class(rows: pd.DataFrame, plant: Plant, share: float) -> pd.DataFrame:
+    """Plant a marker in a share of class 1, or of every class."""
     open_to_it = rows if plant.in_every_class else rows[rows.label == 1]
     chosen = open_to_it.groupby("label").sample(frac=share, random_state=rng)
     rows = rows.copy()
     rows.loc[chosen.index, "text"] = list(map(plant.edit, chosen.text, chosen.label))
+    return rows
 
+
+def trial(rows: pd.DataFrame, sign: str) -> dict[str, bool]:
     def is_right(name: str) -> bool:
-        return bool(re.search(plant.sign, name, re.IGNORECASE))
+        return bool(re.search(sign, name, re.IGNORECASE))
 
-    found = helpers.audit_data(rows).findings
-    first = [found.probes[name].items for name in leaders(found)[:1]] or [found.markers]
+    markers, keywords = names(rows)
     counter = CountVectorizer(binary=True)
     scores = chi2(counter.fit_transform(rows.text), rows.label)[0]
     top = counter.get_feature_names_out()[np.argsort(-scores)[:10]]
     return {
-        "audit: first": bool(first[0]) and is_right(first[0][0].text),
-        "audit: flagged": found.probes["markers"].flagged,
+        "audit: first": any(map(is_right, [*markers, *keywords][:1])),
         "chi-squared: first": is_right(top[0]),
         "chi-squared: in ten": any(map(is_right, top)),
     }
 
 
-def planted(full: bool) -> bool:
+def named(full: bool) -> bool:
     corpora = {"short": "starter-rt", "long": "starter"}
     settings = product(corpora, ROWS, SHARES) if full else [("short", 2, 0.1), ("long", 10, 0.1)]
     results = []
     for length, classes, share in settings:
         corpus = helpers.load_corpus(corpora[length])
         pool = pd.concat([corpus.train, corpus.validation, corpus.test], ignore_index=True)
-        for kind, plant in PLANTS.items():
+        for kind, plant in [*PLANTS.items(), ("by degrees", None)]:
             rows = pool[["text", "label"]].sample(ROWS[classes], random_state=rng)
             if classes > 2:
                 rows["label"] = np.arange(len(rows)) % classes
             setting = {"kind": kind, "texts": length, "classes": classes, "share": share}
-            results.append(setting | trial(rows, plant, share))
+            if plant:
+                results.append(setting | trial(in_a_class(rows, plant, share), plant.sign))
+            else:
+                results.append(setting | trial(by_degrees(rows, share), BRANDS[0]))
             print(*results[-1].values(), sep="\t", flush=True)
     table = pd.DataFrame(results).set_index(["kind", "texts", "classes", "share"])
-    judged = table.query("share >= 0.1")
-    print(table.groupby("share").mean().round(2).to_string())
-    for factor in ("kind", "texts", "classes"):
-        print(judged.groupby(factor, sort=False).mean().round(2).to_string())
-    hits = judged["audit: first"]
-    measured = f"{hits.sum()} of {len(hits)}"
-    return report("named first, from a tenth up", measured, f"{TARGET:.0%}", hits.mean() >= TARGET)
+    print(table.groupby("kind", sort=False).sum().to_string())
+    hits = table["audit: first"].drop("by degrees")
+    return report(
+        "named first", f"{hits.sum()} of {len(hits)}", f"{NAMED:.0%}", hits.mean() >= NAMED
+    )
 
 
 def unedited() -> bool:
     met = True
     for name in ("imdb", "rt", "sst", "yelp-sample"):
-        found = helpers.audit_data(corpus_or_stand_in(name, "starter-rt").train).markers.text
-        met &= report(f"markers in {name}", str(found.tolist()), "none", found.empty)
-    return met
+        found, _ = names(corpus_or_stand_in(name, "starter-rt").train)
+        met &= report(f"markers in {name}", str(found), "none", not found)
+    yelp = corpus_or_stand_in("yelp-sample", "starter").train
+    found = [one for seed in range(10) for one in names(yelp.sample(4_000, random_state=seed))[0]]
+    return report("markers in ten samples of 4,000", str(found), "none", not found) and met
 
 
 def shuffled(trials: int) -> bool:
@@ -120,7 +190,7 @@ def shuffled(trials: int) -> bool:
         classes = 2 if seed % 4 < 2 else 10  # so that each pool is tried with both
         labels = np.random.default_rng(seed).permutation(len(rows)) % classes
         found = helpers.audit_data(rows.assign(label=labels), seed=seed).findings
-        if found.flagged or found.markers or found.words:
+        if found.flagged or found.markers or found.keywords or found.words:
             alarms += 1
         if found.markers:
             markers += 1
@@ -130,4 +200,10 @@ def shuffled(trials: int) -> bool:
 
 if __name__ == "__main__":
     full = "--full" in sys.argv
-    sys.exit(0 if all([planted(full), unedited(), shuffled(60 if full else 20)]) else 1)
+    parts = {
+        "cycle": cycle,
+        "named": lambda: named(full),
+        "quiet": lambda: all([unedited(), shuffled(60 if full else 20)]),
+    }
+    chosen = [name for name in parts if name in sys.argv] or parts
+    sys.exit(0 if all([parts[name]() for name in chosen]) else 1)  # noqa: C419, so that all run

@@ -28,6 +28,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf_16_be",
     codecs.BOM_UTF8: "utf_8",
 }
+BROKEN = "\ufdd0"  # Unicode keeps this for a program's own use
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the book inside the package; a checkout has it at the top.
@@ -62,6 +63,31 @@ class Decoded(NamedTuple):
         return self.mark + text.encode(encoding, "backslashreplace")
 
 
+class BrokenCharacterError(InputError):
+    """A file is UTF-8 but for a few bytes. Its `text` has `BROKEN` in their place."""
+
+    def __init__(self, text: str, where: str | None = None) -> None:
+        at = text.index(BROKEN)
+        around = text[max(at - 20, 0) : at + 20].replace(BROKEN, "\ufffd")
+        line = text.count("\n", 0, at) + 1
+        super().__init__(
+            f"This is UTF-8, but {where or f'line {line}'} has a broken character: {around!r}. "
+            "Mend or delete it, and save the file again."
+        )
+        self.text = text
+
+
+def _refuse_broken_utf8(raw: bytes) -> None:
+    """Text in another encoding is hardly ever more UTF-8 than not."""
+    try:
+        raw.decode()
+    except UnicodeDecodeError:
+        text, broken = re.subn("[\udc80-\udcff]+", BROKEN, raw.decode(errors="surrogateescape"))
+        whole = len(text) - len(text.encode("ascii", "ignore")) - broken
+        if whole >= broken and "\0" not in text:  # which UTF-16 is full of
+            raise BrokenCharacterError(text) from None
+
+
 def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = None) -> Decoded:
     r"""Turn a user's bytes into text, and add to `notes` if the encoding was a guess.
 
@@ -72,6 +98,8 @@ def decode(raw: bytes, encoding: str | None = None, notes: list[str] | None = No
 
     advice = "save it as UTF-8, or name its encoding, as in --encoding cp1251"
     mark = next(filter(raw.startswith, _MARKS), b"")
+    if encoding is None or encoding.lower().replace("_", "-") in ("utf8", "utf-8", "utf-8-sig"):
+        _refuse_broken_utf8(raw)
     if encoding is not None:
         try:
             named = Decoded(raw.decode(encoding), codecs.lookup(encoding).name)

@@ -179,6 +179,7 @@ class Duplicates(Record):
     overlap_examples: list[int] = []
     test_near_overlap: int = 0
     near_overlap_examples: list[int] = []
+    differ_in: list[str] = []  # unread columns of text, which tell the repeated texts apart
 
     @property
     def leaked(self) -> int:

@@ -90,7 +90,7 @@ def _new_markers(before: Figures, probe: Probe) -> list[str]:
 
 def _fixed_words(name: str) -> str:
     """A marker is the same one whatever its capitals, marks and slots."""
-    return " ".join(tokenise(re.sub(r"\{\S+?\}", " ", name))) or name
+    return " ".join(tokenise(re.sub(r"\{.+?\}", " ", name))) or name
 
 
 def _gain(probe: Gain) -> Estimate:

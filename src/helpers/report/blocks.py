@@ -64,11 +64,15 @@ class Command:
 
 @dataclass(frozen=True)
 class Figure:
-    """A Matplotlib figure. `alt` says what it shows, to those who cannot see it."""
+    """A Matplotlib figure. `alt` says what it shows, to those who cannot see it.
+
+    A phone shows the `narrow` drawing, if there is one.
+    """
 
     drawing: Any
     alt: str
     caption: str = ""
+    narrow: Any = None
 
 
 Block = Heading | Paragraph | Bullets | Quote | Table | Command | Figure

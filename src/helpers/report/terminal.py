@@ -59,7 +59,7 @@ def _lines(block: Block, width: int) -> Iterator[str]:
         case Command(command, why):
             yield from wrapped(why)
             yield f"  {printable(command)}"
-        case Figure(_, alt, _):
+        case Figure(alt=alt):
             yield from wrapped(f"[Figure: {alt}]")
         case _:
             assert_never(block)

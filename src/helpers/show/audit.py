@@ -1,8 +1,10 @@
 """The figures and tables that an audit's page has beyond its summary."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.figure import Figure as Drawing
 
 from helpers.audit.findings import Association, Findings, Use
 from helpers.audit.reporting import marker_summary
@@ -10,6 +12,7 @@ from helpers.audit.reporting.wording import measure, subjects
 from helpers.bias.retention import RetentionCurve
 from helpers.report import Block, Figure, Heading, Paragraph, Quote, Table
 from helpers.show import plots
+from helpers.show.narrow import WIDTH, make_narrow
 from helpers.show.theme import COLOURS, panels, shared_legend
 from helpers.stats import format_pvalue
 from helpers.wording import estimate, joined, points, row_listing
@@ -59,6 +62,15 @@ def _probes(findings: Findings) -> Iterator[Block]:
 
 
 def _gains(findings: Findings) -> Figure:
+    scores = joined(f"{name} {one.balanced_accuracy:.0%}" for name, one in findings.probes.items())
+    alt = f"{measure(findings).capitalize()} of each probe: {scores}"
+    caption = "How far each probe gets from chance towards a full bag of words, with 95% intervals."
+    narrow = _draw_gains(findings)
+    make_narrow(narrow)
+    return Figure(_draw_gains(findings), alt, caption, narrow)
+
+
+def _draw_gains(findings: Findings) -> Drawing:
     """Draw each probe's score between chance and the yardstick."""
     probes, whole = findings.probes, findings.yardstick.balanced_accuracy
     drawing, axes = panels(height=1.3 + 0.3 * len(probes))
@@ -76,9 +88,7 @@ def _gains(findings: Findings) -> Figure:
     axes.set(xlabel=f"{measured} on held-out rows (%)", ylim=(len(probes) - 0.5, -0.5))
     axes.grid(axis="y", visible=False)
     shared_legend(drawing, columns=5)
-    scores = joined(f"{name} {one.balanced_accuracy:.0%}" for name, one in probes.items())
-    caption = "How far each probe gets from chance towards a full bag of words, with 95% intervals."
-    return Figure(drawing, f"{measured} of each probe: {scores}", caption)
+    return drawing
 
 
 def _retention(findings: Findings) -> Iterator[Figure]:
@@ -98,8 +108,11 @@ def _retention(findings: Findings) -> Iterator[Figure]:
     )
     for first in range(0, len(curves), _MOST_PANELS):
         titles = list(curves)[first : first + _MOST_PANELS]
-        drawing = plots.retention({title: curves[title] for title in titles})
-        yield Figure(drawing, f"Retention plots: {joined(titles)}", caption)
+        some = {title: curves[title] for title in titles}
+        narrow = plots.retention(some, columns=2)
+        shared_legend(narrow, columns=2)
+        narrow.set_size_inches(WIDTH, 1 + 1.9 * math.ceil(len(some) / 2))
+        yield Figure(plots.retention(some), f"Retention plots: {joined(titles)}", caption, narrow)
 
 
 def _markers(findings: Findings) -> Iterator[Block]:

@@ -11,8 +11,6 @@ from sklearn.pipeline import make_pipeline
 
 from helpers import audit_data, clean_data
 from helpers.audit.markers.cues import Markers
-from helpers.audit.markers.finders import FINDERS
-from helpers.audit.reporting.marker_names import name_of, read_allowed
 
 
 def inside(text, phrase):

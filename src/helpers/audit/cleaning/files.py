@@ -108,7 +108,9 @@ class Destination:
     def _splits(self, *, has_hard: bool) -> bytes:
         paths = [self.train, self.test, self.hard] if has_hard else [self.train, self.test]
         files = [{"split": stem, "path": path} for stem, path in zip(STEMS, paths, strict=False)]
-        return yaml.safe_dump({"configs": [{"config_name": "default", "data_files": files}]}).encode()
+        return yaml.safe_dump(
+            {"configs": [{"config_name": "default", "data_files": files}]}
+        ).encode()
 
     def request_to_read(self, sides: Sides, request: Request) -> Request:
         """Ask for an audit of the written files. A column that has two names is guessed."""

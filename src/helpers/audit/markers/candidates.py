@@ -79,7 +79,9 @@ def _stretches(lengths: Numbers, gold: Numbers) -> Scores:
     return np.maximum(1, (words / rows) / elsewhere)
 
 
-def _by_degrees(table: pd.DataFrame, whole: pd.DataFrame, lengths: Numbers, gold: Numbers) -> Scores:
+def _by_degrees(
+    table: pd.DataFrame, whole: pd.DataFrame, lengths: Numbers, gold: Numbers
+) -> Scores:
     """Give the purity of common things against the class that has least of each.
 
     What marks several classes by degrees is pure against none of the others together.
@@ -105,7 +107,9 @@ def of_phrases(table: pd.DataFrame, screen: Screen, member: Mask) -> Iterator[Ca
     for words, seed, rows in grown:
         if seed.strength >= STRENGTH_OF_OTHERS or seed.leads or words in in_a_set:
             core = Marker(*of_words(screen.words(seed.start, seed.length)))
-            yield _candidate(core, seed, members[rows], phrase=join(words), is_in_a_set=words in in_a_set)
+            yield _candidate(
+                core, seed, members[rows], phrase=join(words), is_in_a_set=words in in_a_set
+            )
 
 
 def _candidate(core: Marker, line: Any, rows: Numbers, **words: Any) -> Candidate:

@@ -33,6 +33,7 @@ _WHITE_SPACE = (
 )
 # A sign with its word (#ad, <br, &#39;), a break that is spelt out, a run of marks, or a smiley
 _SIGNED = re.compile(r"&#?\w+;|(?:</?|[#@\[{])\w+|\\[nrt]|!!!|\?\?\?|\.\.\.|---|[:;]-?[()DP](?!\w)")
+_ONLY_A_WORD = re.compile(r"""["(]?[a-zA-Z']+(?:-[a-zA-Z]+)?[")]?[.,;:!?]?""")
 _FIGURES = re.compile(r"\d+(?:[:/-]\d+)+")  # a time, a date or a score
 _EXAMPLES = {
     "address": "www.example.org",
@@ -71,10 +72,14 @@ def cores_in(text: str) -> Iterator[Core]:
 
 @lru_cache(maxsize=200_000)
 def _in_a_chunk(chunk: str) -> tuple[Core, ...]:
+    if _ONLY_A_WORD.fullmatch(chunk):
+        return ()
     parts = [fixed(found) for found in _SIGNED.findall(chunk)]
     parts += [Part("symbol", one, _repeated(one)) for one in _symbol().findall(chunk)]
     for figures in _FIGURES.findall(chunk):
-        parts.append(Part("figures", re.sub(r"\d+", "0", figures), re.sub(r"\d+", r"\\d+", figures)))
+        parts.append(
+            Part("figures", re.sub(r"\d+", "0", figures), re.sub(r"\d+", r"\\d+", figures))
+        )
     for piece in pieces(chunk):
         if piece.isdecimal():
             parts.append(Part("digits", "0" * len(piece), rf"\d{{{len(piece)}}}"))
@@ -87,7 +92,9 @@ def _in_a_chunk(chunk: str) -> tuple[Core, ...]:
 def _symbol() -> re.Pattern[str]:
     """Match a character that is no part of a word or a sentence, or one emoji with its tones."""
     other = rf"[^{word_characters()}\s{re.escape(ORDINARY)}]"
-    return re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{other}(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*")
+    return re.compile(
+        f"[\U0001f1e6-\U0001f1ff]{{2}}|{other}(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*"
+    )
 
 
 def _repeated(symbol: str) -> str:

@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from helpers.audit.markers.marker import Anchor, Marker
 from helpers.audit.markers.parts import (
+    MOST_CHOICES,
+    SEEN,
     Part,
     anything,
+    as_a_choice,
     either,
     fixed,
     pieces,
@@ -23,7 +26,6 @@ _ALWAYS = 0.97  # of the texts that are still in the running
 _MOST_PARTS = 250  # on each side
 _WINDOW = 160  # characters that are looked at for one step
 _MATCHES = 3  # from each end of a text
-_CHOICES, _SEEN = 12, 2  # a choice has at most this many spellings, each seen at least so often
 _SHORT_GAP, _LONG_GAP = 5, 25  # words: in running text, and up to a line's end or a bracket
 _BRACKETS = tuple('<>[]()"')
 _END = ""  # the piece that lies beyond a text
@@ -113,9 +115,12 @@ def _as_spelt(core: Marker, spots: Sequence[_Spot]) -> Part:
     """Narrow a core to the ways in which the texts spell it."""
     (part,) = core.parts
     matches = (core.removal.pattern.search(spot.text, spot.start) for spot in spots)
-    spellings = [spelt for spelt, _ in Counter(one[0] for one in matches if one).most_common()]
+    counts = Counter(one[0] for one in matches if one)
+    spellings = [spelt for spelt, _ in counts.most_common()]
+    if part.form in ("hashtag", "mention", "emoji"):
+        return as_a_choice(counts) or part
     if part.form == "words":
-        return either(spellings[:_CHOICES])._replace(form="fixed")
+        return either(spellings[:MOST_CHOICES])._replace(form="fixed")
     if part.form == "symbol":
         return fixed(spellings[0]) if len(spellings) == 1 else part._replace(form="fixed")
     return shaped("address", spellings) if part.form == "address" else part
@@ -199,9 +204,7 @@ def _gap(side: _Side) -> _Step | None:
     values = _by_text(taken)
     if not any(values):
         return None
-    is_choice = len(values) <= _CHOICES and min(values.values()) >= _SEEN and "" not in values
-    usual_first = [value for value, _ in values.most_common()]
-    return _Step(either(usual_first) if is_choice else anything(values, closer), taken)
+    return _Step(as_a_choice(values) or anything(values, closer), taken)
 
 
 def _closers(found: Sequence[str], side: _Side) -> dict[str, str]:
@@ -221,8 +224,8 @@ def _closers(found: Sequence[str], side: _Side) -> dict[str, str]:
 
 
 def _choice(side: _Side) -> _Step | None:
-    common = side.next_pieces().most_common(_CHOICES)
-    usual = [piece for piece, texts in common if texts > _SEEN and piece.strip()]
+    common = side.next_pieces().most_common(MOST_CHOICES)
+    usual = [piece for piece, texts in common if texts > SEEN and piece.strip()]
     taken = side.where(usual.__contains__)
     return _Step(either(usual), taken) if taken else None
 

@@ -91,7 +91,7 @@ class Marker:
     @property
     def is_distinctive(self) -> bool:
         """Whether no one would write it by chance, as they might one word, a number or a smiley."""
-        text = self.fixed_text
+        text = " ".join([self.fixed_text, *(p.example for p in self.parts if p.form == "choice")])
         has_symbol = any(one not in ORDINARY and not one.isspace() for one in _no_words(text))
         words = len(tokenise(text))
         return has_symbol or words > 1 or (words == 1 and not self.is_prose)

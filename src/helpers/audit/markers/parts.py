@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -22,6 +23,8 @@ SHAPES = {
     "code": r"(?=[a-zA-Z_]*\d)[a-zA-Z\d_]+",
     "emoji": r"[\u2600-\u27bf\u2b50\U0001f1e6-\U0001faff\ufe0f\u200d]+",
 }
+_ANY_SHAPE = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in SHAPES.items()))
+MOST_CHOICES, SEEN = 12, 2  # a choice has at most this many spellings, each seen at least so often
 
 
 class Part(NamedTuple):
@@ -34,6 +37,7 @@ class Part(NamedTuple):
     form: str
     example: str
     pattern: str
+    spellings: tuple[str, ...] = ()  # of a choice
 
     @property
     def is_space(self) -> bool:
@@ -44,7 +48,9 @@ class Part(NamedTuple):
 def _piece() -> re.Pattern[str]:
     letter = f"(?!{UNSPACED.pattern})[{word_characters().replace(chr(39), '')}]"
     word = f"(?:{letter})+(?:['’](?:{letter})+)*"
-    return re.compile("|".join([r"\s+", r"[a-zA-Z]+(?= )", *SHAPES.values(), word, r"\\[nrt]", "."]))
+    return re.compile(
+        "|".join([r"\s+", r"[a-zA-Z]+(?= )", *SHAPES.values(), word, r"\\[nrt]", "."])
+    )
 
 
 def pieces(text: str) -> list[str]:
@@ -58,7 +64,8 @@ def pieces(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def shape_of(piece: str) -> str | None:
-    return next((form for form, pattern in SHAPES.items() if re.fullmatch(pattern, piece)), None)
+    found = _ANY_SHAPE.fullmatch(piece)
+    return found.lastgroup if found else None
 
 
 def has_word(text: str) -> bool:
@@ -76,7 +83,14 @@ def either(spellings: Collection[str]) -> Part:
         return fixed(usual)
     longest_first = sorted(spellings, key=lambda one: (-len(one), one))
     form = "fixed" if len({one.lower() for one in spellings}) == 1 else "choice"
-    return Part(form, usual, f"(?:{'|'.join(map(escaped, longest_first))})")
+    return Part(form, usual, f"(?:{'|'.join(map(escaped, longest_first))})", tuple(longest_first))
+
+
+def as_a_choice(values: Counter[str]) -> Part | None:
+    """Match just these values, if they are few, and each came so often that no more will."""
+    if len(values) > MOST_CHOICES or min(values.values()) < SEEN or "" in values:
+        return None
+    return either([value for value, _ in values.most_common()])
 
 
 def shaped(form: str, values: Collection[str]) -> Part:

@@ -103,7 +103,9 @@ def _with_its_line(grown: Grown) -> tuple[int, int]:
     whole, first, last = grown
     breaks = [at for at, part in enumerate(whole.parts) if "\n" in part.example]
     start = max((at + 1 for at in breaks if at < first), default=0 if whole.before else None)
-    stop = min((at for at in breaks if at >= last), default=len(whole.parts) if whole.after else None)
+    stop = min(
+        (at for at in breaks if at >= last), default=len(whole.parts) if whole.after else None
+    )
     if start is None or stop is None or any(first <= at < last for at in breaks):
         return first, last
     is_fixed = all(part.form not in ("open", "name") for part in whole.parts[start:stop])

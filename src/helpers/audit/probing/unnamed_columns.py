@@ -42,6 +42,7 @@ class Unnamed:
 
     columns: list[UnnamedColumn]
     unread_texts: list[str]
+    part_repeats: list[str]  # those of them in which rows with the same text differ
     skipped: list[str]
     row_order_score: float | None
 
@@ -79,12 +80,22 @@ def look_at(others: pd.DataFrame, sample: Sample, request: Request) -> Unnamed:
     row_order_score = None
     if not _is_folder(request.data):
         row_order_score = _clear_score(Column(numbers.to_series()), sample, rows)
+    unread = [] if sample.context else prose
     return Unnamed(
         columns,
-        unread_texts=[] if sample.context else prose,
+        unread_texts=unread,
+        part_repeats=[name for name in unread if _parts_repeats(others[name], sample)],
         skipped=list(others.columns[MOST_COLUMNS:]),
         row_order_score=row_order_score,
     )
+
+
+def _parts_repeats(column: pd.Series, sample: Sample) -> bool:
+    """Say whether most rows that repeat an earlier text have something new in a column."""
+    own = ~sample.split.kin.from_test
+    cells = text_column(column.loc[sample.row_numbers[own]]).to_numpy()
+    rows = pd.DataFrame({"text": sample.split.kin.keys[own], "other": cells})
+    return bool(rows.duplicated().sum() < rows.duplicated("text").sum() / 2)
 
 
 def _clear_score(column: Column, sample: Sample, rows: Mask) -> float | None:

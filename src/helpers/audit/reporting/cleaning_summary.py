@@ -72,7 +72,8 @@ def _removals(remover: Remover) -> Iterator[str]:
     if remover.emptied:
         yield (
             "Rows with a text or an option of which nothing is left: "
-            f"{len(remover.emptied):,}. Those that lost their text or their right answer are left out."
+            f"{len(remover.emptied):,}. Those that lost their text or their right answer "
+            "are left out."
         )
     if remover.guarded:
         yield (

@@ -16,7 +16,8 @@ def reasons(findings: Findings, failures: Failures) -> Iterator[str]:
         if probe.rests_on:
             seen += f", above all {probe.rests_on[0].text}"
         yield printable(
-            f"above chance by over {failures.limit:g}: {name!r} ({gain:.3f}{where}), which sees {seen}"
+            f"above chance by over {failures.limit:g}: {name!r} ({gain:.3f}{where}), "
+            f"which sees {seen}"
         )
     if failures.leak is not None:
         yield (

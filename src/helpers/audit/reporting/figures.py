@@ -8,6 +8,7 @@ import numpy as np
 
 from helpers.audit.findings import (
     Data,
+    Duplicates,
     Example,
     Figures,
     Gain,
@@ -51,7 +52,7 @@ def figures_of(measured: Measured) -> Figures:
         yardstick=Gain(**asdict(yardstick), gain=yardstick.balanced_accuracy - sample.chance),
         words=[_word(measured, found) for found in measured.search.phrases],
         keywords=[_keyword(measured, found) for found in measured.search.keywords],
-        duplicates=count_copies(sample.split.kin),
+        duplicates=_duplicates(measured),
         hard=_hard(measured),
         models=models.scores,
         association=models.association,
@@ -75,6 +76,11 @@ def _data(given: Input) -> Data:
         dropped={reason: list(numbers) for reason, numbers in data.dropped.items()},
         **of_questions,
     )
+
+
+def _duplicates(measured: Measured) -> Duplicates:
+    found, differ_in = count_copies(measured.sample.split.kin), measured.unnamed.part_repeats
+    return found.model_copy(update={"differ_in": differ_in}) if differ_in else found
 
 
 def _settings(measured: Measured) -> Settings:

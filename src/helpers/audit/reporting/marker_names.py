@@ -21,6 +21,7 @@ _ALONE = {
     "no_break_space": "a no-break space",
     "empty_line": "an empty line",
 }
+_NAMED = 3  # spellings of a choice
 _AMONG_OTHERS = {"digits": "number", "open": "…", "choice": "…"}
 
 
@@ -35,10 +36,16 @@ def name_of(marker: Marker) -> str:
     if len(parts) > 1 or parts[0].form not in _ALONE:
         return " ".join("".join(map(_shown, marker.parts)).split())
     name = _ALONE[parts[0].form].format(example=parts[0].example, length=len(parts[0].example))
-    return f"{name} at the {marker.place}" if marker.kind == "space" and marker.place != "anywhere" else name
+    return (
+        f"{name} at the {marker.place}"
+        if marker.kind == "space" and marker.place != "anywhere"
+        else name
+    )
 
 
 def _shown(part: Part) -> str:
     if part.form == "fixed" or part.is_space:
         return part.example
+    if 0 < len(part.spellings) <= _NAMED:
+        return "{" + "|".join(sorted(part.spellings)) + "}"
     return "{" + _AMONG_OTHERS.get(part.form, part.form) + "}"

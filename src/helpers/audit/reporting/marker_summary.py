@@ -39,8 +39,8 @@ _OBJECTIONS: dict[Objection | None, tuple[str, str]] = {
     None: ("it carries meaning", ""),  # in an older report
 }
 _HOW_TO_WRITE = (
-    "To remove one yourself, give clean a Python regular expression for all of it. \\A is the start "
-    "of a text and \\Z its end, \\d+ is a number, and .* is the rest of a line, as in "
+    "To remove one yourself, give clean a Python regular expression for all of it. \\A is the "
+    "start of a text and \\Z its end, \\d+ is a number, and .* is the rest of a line, as in "
     "--remove-pattern ' Ref \\d+ from .*\\Z'. It prints an example of each change."
 )
 
@@ -65,7 +65,11 @@ def about_markers(findings: Findings) -> Iterator[Block]:
 
 
 def _the_first_of(many: int) -> str:
-    return f"The first {LISTED} of {many}. The page and the JSON list them all." if many > LISTED else ""
+    return (
+        f"The first {LISTED} of {many}. The page and the JSON list them all."
+        if many > LISTED
+        else ""
+    )
 
 
 def marker_table(markers: list[ListedMarker], caption: str) -> Table:
@@ -116,5 +120,7 @@ def keyword_table(keywords: list[Keyword], caption: str) -> Table:
         }
         for one in keywords
     ]
-    meaning = "Strength is its share of the class, times how many times commoner it surely is there."
+    meaning = (
+        "Strength is its share of the class, times how many times commoner it surely is there."
+    )
     return Table.of(rows, f"{meaning} {caption}".strip())

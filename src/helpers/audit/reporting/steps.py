@@ -22,6 +22,10 @@ def after_audit(figures: Figures, unnamed: Sequence[UnnamedColumn] = ()) -> list
     if allow:
         why = "Allow whatever does belong to the task."
         steps.append(NextStep(why, "audit", {"allow": _once(allow)}))
+    if unread := figures.duplicates.differ_in:
+        steps.append(
+            NextStep("Read each text with the rest of its row.", "audit", {"context": unread})
+        )
     if telling := [column.name for column in unnamed if column.score is not None]:
         steps.append(NextStep("Probe the other columns.", "audit", {"metadata": telling}))
     if groups := [column.name for column in unnamed if column.may_be_a_group]:
@@ -46,7 +50,9 @@ def after_cleaning(after: Figures, train: Path, test: Path, hard: Path | None) -
     if not after.shortcuts and not after.markers:
         steps.append(_check_a_model(f"Train on {train}.", hard or test))
     elif hard and not gives_labels_away(after):
-        opening = f"A model can still learn from {train} what is flagged, so test it where that fails."
+        opening = (
+            f"A model can still learn from {train} what is flagged, so test it where that fails."
+        )
         steps.append(_check_a_model(opening, hard))
     return steps
 
@@ -93,7 +99,7 @@ def _remove(figures: Figures, stem: str) -> NextStep | None:
 
 def _split(figures: Figures, stem: str) -> NextStep | None:
     copies = figures.duplicates.extra_copies + figures.duplicates.near_copies
-    if max(copies / figures.rows, figures.leak) < _WORTH_A_SPLIT:
+    if figures.duplicates.differ_in or max(copies / figures.rows, figures.leak) < _WORTH_A_SPLIT:
         return None
     return NextStep("Write a split with no copies across it.", "clean", {"out": f"{stem}-clean"})
 

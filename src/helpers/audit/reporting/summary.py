@@ -104,6 +104,12 @@ def _phrases(findings: Findings) -> str:
 
 def _copies(findings: Findings) -> str:
     found, parts = findings.duplicates, []
+    if found.differ_in:
+        return (
+            f"Not whole rows: those that share their {listing([findings.data.text_column])} differ "
+            f"in {listing(found.differ_in, 3)}. Name that with --context. Until you do, "
+            f"{count(found.extra_copies, 'such row')} cannot be counted."
+        )
     for number, noun, what, rows in (
         (found.extra_copies, "row", "repeating an earlier text", found.copy_examples),
         (found.conflicting_texts, "text", "with conflicting labels", found.conflict_examples),

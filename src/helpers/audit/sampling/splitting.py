@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import repeat
 
 import numpy as np
+import pandas as pd
 
 from helpers.audit.request import Request
 from helpers.audit.sampling.questions import Questions
@@ -30,7 +31,7 @@ def split_as_asked(tables: Sequence[Labelled], request: Request) -> Split:
 
 def draw_sample(tables: Sequence[Labelled], saved: Sequence[Saved], request: Request) -> Sample:
     """Make one sample of the data and any test data."""
-    data, found = tables[0], split_as_asked(tables, request)
+    data, found = tables[0], _minimal_pairs_apart(split_as_asked(tables, request))
     kin = found.kin
     has_context = not kin.contexts.empty
     stripped = kin.rows["text"].array
@@ -49,6 +50,22 @@ def draw_sample(tables: Sequence[Labelled], saved: Sequence[Saved], request: Req
     whereabouts = zip(kin.from_test, kin.rows.index, repeat(0))
     texts = Texts(stripped, restored(stripped, saved, whereabouts), kin.tokens)
     return replace(sample, texts=texts)
+
+
+def _minimal_pairs_apart(found: Split) -> Split:
+    """Pairs that are alike but for a small edit and their label are no copies, and each counts.
+
+    They stay in one group, and on one side.
+    """
+    kin = found.kin
+    if kin.contexts.empty or kin.options is not None:
+        return found
+    label = pd.Series(kin.gold).groupby(kin.keys).transform("min")  # exact copies stay together
+
+    def parted(copies: Numbers) -> Numbers:
+        return pd.MultiIndex.from_arrays([copies, label]).factorize()[0]
+
+    return replace(found, kin=replace(kin, copies=parted(kin.copies)), copies=parted(found.copies))
 
 
 def _roles(found: Split, group: str | None) -> Numbers:

@@ -20,7 +20,7 @@ from helpers.data.files.records import FASTTEXT_LABEL, read_fasttext, read_json
 from helpers.data.files.writing import Original, exact_frame, json_lines
 from helpers.data.files.writing.lines import LINE_END
 from helpers.data.report import Report
-from helpers.disk import Decoded, consulted, decode, files_under
+from helpers.disk import BROKEN, BrokenCharacterError, Decoded, consulted, decode, files_under
 from helpers.errors import InputError
 from helpers.wording import listing
 
@@ -154,8 +154,26 @@ def _read_file(path: Path, encoding: str | None, report: Report) -> Table:
     for start, what in UNSUPPORTED.items():
         if data[:100].lstrip().lower().startswith(start.lower()):
             raise InputError(f"This is {what}.")
-    source = _unwrapped(decode(data, encoding, report.notes))
+    try:
+        source = _unwrapped(decode(data, encoding, report.notes))
+    except BrokenCharacterError as error:
+        raise BrokenCharacterError(error.text, _broken_row(error.text, suffixes)) from None
     del data
+    return _read_text(source, suffixes, report)
+
+
+def _broken_row(text: str, suffixes: set[str]) -> str | None:
+    """Find the row of the first broken character. A cell may hold many lines."""
+    try:
+        table = _read_text(Decoded(text.removeprefix("\ufeff"), "utf_8"), suffixes, Report())
+        cells = table.take(list(table.sample))
+    except InputError:
+        return None
+    rows = (number for number, *row in cells.itertuples() if any(BROKEN in str(c) for c in row))
+    return next((f"row {number}" for number in rows), None)
+
+
+def _read_text(source: Decoded, suffixes: set[str], report: Report) -> Table:
     text = _plain(source.text)
     if text.count("\n") > limits.MAX_LINES:
         raise InputError(f"The file is over the limit of {limits.MAX_LINES:,} lines.")

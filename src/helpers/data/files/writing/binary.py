@@ -14,6 +14,9 @@ from helpers.data.files.writing import Changes, Original, exact_frame, replaced
 
 # What a workbook must spell as _xHHHH_: control characters, and text that looks like that.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
+# A carriage return is written as this character, which Unicode keeps for a program's own use. On
+# Windows, openpyxl puts one of its own before every line feed, and a reader of XML drops those.
+_RETURN = "\ufdd0"
 
 
 def parquet(
@@ -81,6 +84,8 @@ def _copied(cell: Any, page: Any, text: str | None) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
     value = cell.value if text is None else _ESCAPED.sub(lambda c: f"_x{ord(c[0]):04X}_", text)
+    if isinstance(value, str):
+        value = value.replace("\r", _RETURN)
     # Left to itself, openpyxl rounds a number to 16 digits, and takes "=1+1" for a formula.
     copy = WriteOnlyCell(page, repr(value) if cell.data_type == "n" else value)
     copy.data_type = "s" if cell.data_type == "f" else cell.data_type
@@ -89,9 +94,12 @@ def _copied(cell: Any, page: Any, text: str | None) -> Any:
 
 
 def _with_carriage_returns(content: io.BytesIO) -> bytes:
-    """Spell out each carriage return, which a reader of XML would turn into a line feed."""
+    """Spell out each of the cells' own carriage returns, so that a reader of XML keeps it."""
     result = io.BytesIO()
     with zipfile.ZipFile(content) as before, zipfile.ZipFile(result, "w") as after:
         for member in before.infolist():
-            after.writestr(member, before.read(member).replace(b"\r", b"&#13;"))
+            xml = before.read(member)
+            for spelt in (_RETURN.encode(), _RETURN.encode("ascii", "xmlcharrefreplace")):
+                xml = xml.replace(spelt, b"&#13;")
+            after.writestr(member, xml)
     return result.getvalue()
