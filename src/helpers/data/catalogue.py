@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.data import counterfactual, tasks
+from helpers.data import counterfactual, tasks, wild
 from helpers.data.rows import cut
 from helpers.data.sources import pinned_file, read_split, starter_rows
 from helpers.disk import DATA_VARIABLE
@@ -26,6 +26,8 @@ _INVENTED = (
     ("She has made a strange little film about her father and the town he left", 1),
     ("We sat by the door and they brought us the soup when we had asked for the fish", 0),
 )
+
+_WRITERS = ("person", "machine")
 
 _SNLI = ("contradiction", "entailment", "neutral")
 _SNLI_FILES = {
@@ -201,6 +203,9 @@ CATALOGUE = {
     "balanced-copa": _choices(partial(tasks.copa, mirrors=True), splits=("test",)),
     "realec": _errors(tasks.realec, splits=("test",)),
     "falko-merlin": _errors(tasks.falko_merlin, tests_on_validation=True, language="german"),
+    "outfox": Entry(wild.outfox, classes=_WRITERS),
+    "liang-essays": Entry(wild.liang_essays, classes=_WRITERS, splits=("test",)),
+    "davidson": Entry(wild.davidson, classes=("harmless", "offensive")),
 }
 
 

@@ -12,9 +12,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from helpers.data.sources import pinned_file
+from helpers.data.sources import GITHUB, pinned_file
 
-_GITHUB = "https://raw.githubusercontent.com"
 _FOLDERS = {
     "cosmosqa": "wilburOne/cosmosqa/b6eb99cca4e2a51dd28a9a6f562534872d851639/data",
     "arct": "UKPLab/argument-reasoning-comprehension-task/929f5847487e28036e60803f72e26a82c638db43"
@@ -36,7 +35,7 @@ _MIRRORED = 1000  # what Balanced COPA adds to a question's id, for its mirror
 
 
 def _file(folder: str, path: str, mirror: Path | None) -> Path:
-    name, url = path.rpartition("/")[2], f"{_GITHUB}/{_FOLDERS[folder]}/{path}"
+    name, url = path.rpartition("/")[2], f"{GITHUB}/{_FOLDERS[folder]}/{path}"
     return pinned_file(f"{folder}/{name}", url, _SHA256[name], mirror)
 
 

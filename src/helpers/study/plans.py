@@ -23,6 +23,7 @@ from helpers.study.systems import (
     BERT_BASE_CPU,
     BERT_BASE_EPOCH,
     BERT_TINY,
+    BERT_TWIN,
     CONTROL,
     CURES,
     DOSED,
@@ -84,7 +85,7 @@ class Study:
         """List the study's runs in the order to do them, each training once."""
         parts = [_likelihood_ratios(self), _paper(self)]
         if self.name == "cpu":
-            parts += [_mitigations(), _base_on_cpu(), _planned(), _doses(), _twins()]
+            parts += [_mitigations(), _base_on_cpu(), _planned(), _doses(), _twins(), _wild()]
         merged: dict[Training, dict[Evaluation, None]] = {}
         for evaluation in (evaluation for part in parts for evaluation in part):
             merged.setdefault(evaluation.training, {})[evaluation] = None
@@ -254,3 +255,13 @@ def _twins() -> Iterator[Evaluation]:
             yield TWIN.on("imdb", domain, seed=seed)
         for twin, dose, domain in product(DOSED_TWINS, DOSES, ("imdb", "yelp-sample")):
             yield twin.on("imdb", domain, seed=seed, dose=dose)
+
+
+def _wild() -> Iterator[Evaluation]:
+    """The runs of the plan for two real tasks in docs/methods.md."""
+    for seed, corpus in product(ALL_SEEDS, ("outfox", "davidson")):
+        yield from (BERT_TINY.on(corpus, corpus, view, seed=seed) for view in PUSH_VIEWS)
+        for system in (BERT_TINY, BERT_TWIN):
+            yield system.on(corpus, corpus, seed=seed)
+            if corpus == "outfox":
+                yield system.on(corpus, "liang-essays", seed=seed)

@@ -84,6 +84,7 @@ BERT_TINY = System(
 RIT_TINY = BERT_TINY.variant("RIT-tiny", pretrained=False)
 CONTROL = RIT_TINY.variant("Control", mitigation="drop_stop_words")
 TWIN = RIT_TINY.variant("Twin", mitigation="hide_cue")
+BERT_TWIN = BERT_TINY.variant("BERT-tiny (twin)", mitigation="hide_cue")
 BERT_BASE_CPU = System(
     "BERT-base (short recipe)",
     {**_CPU, "model": BASE, "epochs": 2, "learning_rate": 3e-5},
@@ -128,7 +129,7 @@ DOSED_TWINS = tuple(
     s.variant(s.name.replace("dosed", "twin"), mitigation="hide_cue") for s in DOSED
 )
 _NAMED = (
-    *(BERT_TINY, RIT_TINY, TWIN, *CURES, MINILM, RIT_MINI),
+    *(BERT_TINY, RIT_TINY, TWIN, BERT_TWIN, *CURES, MINILM, RIT_MINI),
     *(*DOSED, *DOSED_CONTROLS, *DOSED_TWINS),
     *(BERT_BASE_CPU, BERT_BASE_EPOCH, BERT_BASE, RIT_BASE),
 )
