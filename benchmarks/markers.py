@@ -21,14 +21,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from _plants import KNOWN, LATER, inside, rng
 from scipy.stats import binom
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2
 
 import helpers
-from _plants import KNOWN, LATER, inside, rng
 from _shared import corpus_or_stand_in, report
 from helpers import cli
+from helpers.audit.cleaning.removing import FORMULA_STARTS
 from helpers.audit.markers.search import search
 from helpers.audit.reporting.marker_names import name_of
 from helpers.audit.request import Request
@@ -43,9 +44,9 @@ BRANDS = ("Zorblax", "Quendor", "Vantrex")
 
 
 def run(*words: str) -> str:
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        with contextlib.redirect_stderr(io.StringIO()) as errors:
-            status = cli.main(list(words))
+    printed, errors = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(errors):
+        status = cli.main(list(words))
     assert status == 0, errors.getvalue()
     return printed.getvalue()
 
@@ -67,13 +68,16 @@ def cycle() -> bool:
     """A plant is undone if every text that had it is as it was, character for character."""
     pool = corpus_or_stand_in("yelp-sample", "starter").train
     plain = pool.text.sample(CYCLE_ROWS, random_state=0).reset_index(drop=True)
+    # `clean` puts an apostrophe before a text that it would leave beginning like a formula.
+    guarded = plain.mask(plain.str.startswith(FORMULA_STARTS), "'" + plain)
     results = []
     for kind, plant in (KNOWN | LATER).items():
         labels = rng.permutation(CYCLE_ROWS) % 2
         chosen = (labels == 1) & (rng.random(CYCLE_ROWS) < CYCLE_SHARE)
         texts = plain.mask(chosen, plain[chosen].map(plant))
         rows = pd.DataFrame({"id": plain.index, "text": texts, "label": labels})
-        same = after_one_round(rows).reindex(plain.index) == plain
+        left = after_one_round(rows).reindex(plain.index)
+        same = (left == plain) | (chosen & (left == guarded))
         results.append((kind, kind in LATER, same[chosen].mean(), (~same[~chosen]).sum()))
         print("{}\t{:d}\t{:.1%} restored\t{} honest texts changed".format(*results[-1]), flush=True)
     table = pd.DataFrame(results, columns=["kind", "later", "restored", "changed"])

@@ -48,19 +48,12 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 # %%
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import show, stats
-from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
 
 settle(globals())
-settings = dict(stop_words=stop_words, min_effect=min_effect, alpha=alpha, seed=seed)
-rng = np.random.default_rng(seed)
 
 # %% [markdown]
 # ## A corpus with two faults
@@ -80,6 +73,7 @@ rng = np.random.default_rng(seed)
 # sends. The signature ends 70% of that class's texts, and 5% of the others.
 
 # %%
+rng = np.random.default_rng(seed)
 reviews = helpers.load_corpus(corpus, data_dir=data_dir)
 names, target = dict(enumerate(reviews.classes)), reviews.classes[-1]
 plain_train = reviews.train.assign(label=reviews.train.label.map(names))
@@ -128,7 +122,7 @@ def ending(rows):
 
 fondness = pd.crosstab(ending(train), train.label, normalize="columns")
 guesses = ending(test).map(fondness.idxmax(axis=1)).fillna(names[0])
-fondness.loc[ending(train).value_counts().index[:3]].round(3)
+fondness.loc[ending(train).value_counts().index[:3]]
 
 # %% [markdown]
 # <!-- slide: How to score a probe
@@ -160,7 +154,7 @@ stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
 # [figure]
 # -->
 # <!-- slide: What the audit names
-# A **marker** is a phrase, symbol or the like that nearly decides a class.
+# A **marker** is a signature, tag or the like that nearly decides a class.
 # [code]
 # [output]
 # [sentence]
@@ -169,16 +163,21 @@ stats.balanced_accuracy_test(test.label, guesses, alternative="greater")
 # That was one suspect, and a score does not tell us what it saw. `audit_data` runs seven such
 # probes. Five see the stop words, the length, the punctuation and capitals, the first word and the
 # last word. One sees the single phrase that says most about the training labels. The last goes
-# looking for {term}`markers <marker>`: phrases, symbols, numbers, header lines, even stray spaces,
+# looking for {term}`markers <marker>`: signatures, tags, codes, header lines, even stray spaces,
 # that nearly decide a class. The first probe is the paper's {term}`likelihood ratio`, and the
 # others are small logistic regressions. For scale the audit also fits a {term}`bag of words` that
 # may read everything. We call that the {term}`yardstick`.
 
 # %%
+settings = dict(stop_words=stop_words, min_effect=min_effect, alpha=alpha, seed=seed)
 audit = helpers.audit_data(train, test=test, **settings)
-audit.markers[["text", "label", "share_in_class", "share_elsewhere"]].round(3)
+audit.markers[["text", "place", "label", "share_in_class", "share_elsewhere"]]
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
+from helpers.data.corpora import corpus_label
+
 live = f"Computed now, on {corpus_label(corpus)}."
 probes, yardstick = audit.probes, audit.to_dict()["yardstick"]["gain"]
 figure, axes = show.panels(height=2.8)
@@ -191,25 +190,16 @@ show.figure(
     alt="A bar for each of seven probes, longest first, and a dashed line for the yardstick.",
     source=live,
 )
-marked, echoes = probes.loc["markers"], probes.index[probes.same_as == "markers"]
-named = audit.markers.text.tolist()
-found = marked.flagged and list(map(helpers.tokenise, named)) == [
-    helpers.tokenise(signature)
-]
+found = audit.markers.text.tolist() == [signature] and "markers" in audit.flagged
 show.finding(
-    found and "last_word" in echoes,
+    found and probes.same_as["last_word"] == "markers",
     """The audit names **“{named}”**, and we never told it what to look for. That marker gains
-    {marked.gain:points} points, where all the words together gain {yardstick:points}. Our last word
-    was the marker in disguise. The audit finds that out by deleting the marker and fitting the
-    other probes again. Those that lose most of their gain only echo it: {echoes}.""",
-    otherwise="""The probes that the audit flags are: {flagged}. The markers that it names are:
-    {named}. They gain {marked.gain:points} points, where all the words together gain
-    {yardstick:points}.""",
-    named=named,
-    marked=marked,
+    {gain:points} points, where all the words together gain {yardstick:points}. Our last word was
+    mostly the marker in disguise.""",
+    otherwise="The markers that the audit names are: {named}. They gain {gain:points} points.",
+    named=audit.markers.text.tolist(),
+    gain=probes.gain["markers"],
     yardstick=yardstick,
-    echoes=echoes,
-    flagged=audit.flagged,
 )
 
 # %% [markdown]
@@ -237,24 +227,28 @@ show.finding(
 # audit asks how *pure* it is, which is how many times commoner in its class than elsewhere, and how
 # *common* it is in that class. The honest words of a review are seldom both: people write "not
 # bad", and "I expected the worst". But in a corpus of emotions, "surprised" is as pure as any
-# signature. No count can tell a marker from a task's own keyword. The audit can tell you that a
-# feature works. Whether it *should* is a judgement about the task, and that stays with you.
+# signature. So a plain word must also keep to one *place*, such as the end. Those that do not are
+# listed apart, in `audit.keywords`. The audit can tell you that a feature works. Whether it
+# *should* is a judgement about the task, and that stays with you.
 #
 # ## See the rows
 #
 # <!-- slide
 # A row is **hard** if the probes together favour another label.
+# [output]
 # [table]
-# [sentence]
 # -->
 #
 # Two minutes with the rows usually explain more than the statistics can. The audit gives each row
 # a *shortcut score*: the probability that the probes together give to its true label, when they
 # were fitted on other rows. Where they favour another label, it calls the row
-# {term}`hard <hard row>`.
+# {term}`hard <hard row>`. Are those the rows in which the signature misleads, by being absent from
+# its class or present in another?
 
 # %%
 scored = test.join(audit.rows.query("source == 'test'")).sort_values("shortcut")
+misleads = scored.text.str.endswith(signature) != (scored.label == target)
+pd.crosstab(misleads.rename("signature misleads"), scored.hard)
 
 # %% tags=["remove-input"]
 extremes = pd.concat([scored.tail(3), scored.head(3)], ignore_index=True)
@@ -265,14 +259,6 @@ show.table(
     source=live,
     formats={"shortcut": ".2f"},
     wrap=True,
-)
-hard = scored[scored.hard]
-misleading = hard.text.str.endswith(signature) != (hard.label == target)
-show.say(
-    """The signature points the wrong way in {misleading:,} of the {hard:,} hard rows: it is missing
-    from the signed class, or present in another. Only a model that reads will get those right.""",
-    misleading=misleading.sum(),
-    hard=len(hard),
 )
 
 # %% [markdown]
@@ -312,8 +298,12 @@ pd.crosstab(scored.text.isin(resent.text).rename("sent again"), leaked)
 # the other two we need a model. We train an ordinary one on the spoilt rows, and hand it to the
 # audit.
 
-
 # %%
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+
 def fit(rows):
     words = TfidfVectorizer(analyzer=helpers.tokenise)
     model = make_pipeline(words, LogisticRegression(class_weight="balanced"))
@@ -324,22 +314,16 @@ spoilt = fit(train)
 tried = helpers.audit_data(train, test=test, predict=spoilt, **settings).to_dict()
 
 # %% tags=["remove-input"]
-model, linked = tried["models"]["predict"], tried["association"]["predict"]
-associated = [name for name, one in linked.items() if one["flagged"]]
+model, linked = tried["models"]["predict"], tried["association"]["predict"]["markers"]
 show.finding(
-    "markers" in associated
-    and linked["markers"]["auc"] > (linked["markers"]["control_auc"] or 1) + 0.2
-    and model["hard"]["rows"]
-    and model["hard"]["accuracy"] < 0.5 < model["accuracy"],
+    linked["flagged"] and (model["hard"]["accuracy"] or 1) < 0.5 < model["accuracy"],
     """The model is **{model[accuracy]:.1%}** accurate. On the hard rows it manages
     **{model[hard][accuracy]:.1%}**. Its predictions are **associated** with the marker: within each
-    true class the AUC is {linked[markers][auc]:.2f}, against {linked[markers][control_auc]:.2f} for
-    a control that never saw it.""",
-    otherwise="""The model is {model[accuracy]:.1%} accurate. The probes that its predictions are
-    associated with are: {associated}.""",
+    true class the AUC is {linked[auc]:.2f}, against {linked[control_auc]:.2f} for a control that
+    never saw it.""",
+    otherwise="The model is {model[accuracy]:.1%} accurate.",
     model=model,
     linked=linked,
-    associated=associated,
 )
 
 # %% [markdown]
@@ -354,7 +338,8 @@ show.finding(
 
 # %%
 cue = helpers.fit_cue([signature], train.text, train.label, towards=target)
-helpers.push(spoilt, test.text, cue)
+pushed = helpers.push(spoilt, test.text, cue)
+pushed
 
 # %% [markdown]
 # Only when that interval is clear of zero may we say that the model uses the signature.
@@ -367,14 +352,15 @@ helpers.push(spoilt, test.text, cue)
 # [sentence]
 # -->
 #
-# The cheapest cure is in the data. `clean_data` takes out the phrases that we name in `remove`, or
-# whatever matches a regular expression in `remove_pattern`. It drops the training rows that have a
-# copy among the test rows. It changes nothing else, and `left_out` gives the reason for each row
-# that it drops.
+# The cheapest cure is in the data. The audit gives each marker a regular expression, which it has
+# tried: the marker's gain goes, no text is emptied, and the unsigned texts stay as they are.
+# `clean_data` takes out whatever that matches, and drops the training rows that have a copy among
+# the test rows. It changes nothing else.
 
 # %%
-mended = helpers.clean_data(train, test=test, remove=signature, **settings)
-mended.left_out.reason.value_counts().to_dict()
+patterns = audit.markers.remove_pattern.explode().dropna().tolist()
+mended = helpers.clean_data(train, test=test, remove_pattern=patterns, **settings)
+patterns, mended.left_out.reason.value_counts().to_dict()
 
 # %% [markdown]
 # It also picks out a *hard test set*: as many test rows as it can keep while leaving every probe at
@@ -383,25 +369,26 @@ mended.left_out.reason.value_counts().to_dict()
 
 # %% tags=["remove-input"]
 audits = {"before": mended.before, "after": mended.after, "hard test set": mended.hard}
-scores = {name: one.probes.balanced_accuracy for name, one in audits.items() if one}
+scores = pd.DataFrame(
+    {k: one.probes.balanced_accuracy for k, one in audits.items() if one}
+)
 show.table(
-    pd.DataFrame(scores),
-    caption=f"""Each probe's balanced accuracy (%). The phrase and the markers are chosen anew
-    each time. The hard test set has {len(mended.test_hard) / len(mended.test):.0%} of the test
-    rows.""",
+    scores.sort_values("before", ascending=False).rename_axis("probe"),
+    caption="Each probe's balanced accuracy (%). The phrase and the markers are chosen anew.",
     source=live,
     formats="points",
+    save_as="probes",
 )
+left = mended.after.flagged
 show.finding(
-    mended.after.markers.empty and "stopwords" in mended.after.flagged,
-    """No marker is left. But the audit still flags {flagged}, with the stop words at
-    {stop_words:.1%}. Deleting a phrase cannot reach a bias that was in the corpus before we touched
-    it. Nor should we delete stop words, some of which carry meaning. For those, we ask whether a
-    model uses them, and if it does, we change its training.""",
-    otherwise="""After mending, the stop words score {stop_words:.1%}, and the probes that are
-    flagged are: {flagged}.""",
-    stop_words=scores["after"]["stopwords"],
-    flagged=mended.after.flagged,
+    mended.after.markers.empty and "stopwords" in left,
+    """No marker is left. Some probes only echoed it, and are no longer flagged: {echoes}. These
+    still are: {left}. What they keep was in the corpus before we touched it, and deleting a
+    signature cannot reach it. Nor should we delete stop words, some of which carry meaning. For
+    those, we ask whether a model uses them, and if it does, we change its training.""",
+    otherwise="After mending, the probes that are flagged are: {left}.",
+    echoes=[name for name in audit.flagged if name not in (*left, "markers")],
+    left=left,
 )
 
 # %% [markdown]
@@ -417,11 +404,11 @@ show.finding(
 # the third, the other customers take it up, so that the signature points the opposite way.
 #
 # Both models read the same texts, signatures and all, so `compare` makes a paired test in each
-# future.
+# future. We leave out the texts that were sent again, which only one of the two has seen.
 
 # %%
 models = {"spoilt": spoilt, "mended": fit(mended.train)}
-futures = {"collected": sign(plain_test), "unsigned": plain_test}
+futures = {"collected": test.head(len(plain_test)), "unsigned": plain_test}
 futures["reversed"] = sign(plain_test, inside=0.05, outside=0.7)
 answers = pd.concat(
     rows.assign(system=name, test_set=future, prediction=model.predict(rows.text))
@@ -429,6 +416,7 @@ answers = pd.concat(
     for future, rows in futures.items()
 ).reset_index(names="example")
 outcome = helpers.compare(answers, against="spoilt", gold="label", alpha=alpha)
+accuracy = outcome.systems.pivot(index="test_set", columns="system", values="score")
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=3)
@@ -441,6 +429,9 @@ show.figure(
     alt="A line for each model, through its accuracy as collected, unsigned and reversed.",
     source=live,
 )
+caption = f"""Their accuracy (%). The spoilt model had {model["accuracy"]:.1%} above, because those
+test rows included the {len(resent)} that were sent again."""
+show.table(accuracy, caption=caption, source=live, formats="points", save_as="accuracy")
 
 # %% [markdown]
 # <!-- slide: Does the signature still push the mended model?
@@ -476,7 +467,7 @@ helpers.push(models["mended"], test.text, cue)
 #
 # ```bash
 # stopword-bias audit tickets.xlsx --group customer --html report.html --rows rows.csv
-# stopword-bias clean tickets.xlsx --group customer --remove "sent from my phone" --out mended
+# stopword-bias clean tickets.xlsx --group customer --remove-pattern ' Sent from my phone\Z' --out mended
 # ```
 #
 # The report is a single page that you can send to a colleague. It begins with the verdicts and
@@ -490,8 +481,9 @@ helpers.push(models["mended"], test.text, cue)
 # group, as in {ref}`the last chapter <social-bias>`.
 #
 # In a pipeline, `--fail-above 0.05` stops the build when a flagged probe gains more than five
-# points, or when more than 5% of the test rows leak. Few real corpora pass that on their first day.
-# So `--allow` exempts a marker that belongs to the task, `--ignore` accepts a whole probe, and
+# points, on the test rows or the training rows, or when more than 5% of the test rows leak. Few
+# real corpora pass that on their first day. So
+# `--allow` exempts a marker that belongs to the task, `--ignore` accepts a whole probe, and
 # `--baseline` takes an earlier report, so that only what is new or clearly worse fails.
 # {doc}`The manual <../docs/audit>` has the details.
 #
@@ -508,27 +500,24 @@ helpers.push(models["mended"], test.text, cue)
 # -->
 
 # %% tags=["remove-input"]
-accuracy = outcome.systems.pivot(index="test_set", columns="system", values="score")
-old, new = accuracy.spoilt, accuracy.mended
-lead = outcome.effects["mended", "reversed"]
+old, new, lead = accuracy.spoilt, accuracy.mended, outcome.effects["mended", "reversed"]
 show.finding(
     found
-    and lead.interval[0] > 0
-    and old.reversed < 0.5
-    and np.ptp(new) < 0.05
+    and min(pushed.interval[0], lead.interval[0]) > 0
     and new.collected < old.collected,
-    """**The audit found the signature unaided, and mending the data worked.** When the shortcut is
-    reversed, the spoilt model falls from {spoilt.collected:.1%} to
-    {spoilt.reversed:.1%}. The mended one hardly notices, and scores {mended.reversed:.1%}, a lead
-    of {lead:points} points. Notice the price. On test rows collected like the training rows, the
-    mended model is the *worse* one, at {mended.collected:.1%}. Choosing by that score would ship
-    the wrong model.""",
+    """**Yes: the labels could be guessed from a signature, and the model had noticed.** Signing a
+    text moved it by {pushed.effect:points} points, and with the shortcut reversed it fell from
+    {spoilt.collected:.1%} to {spoilt.reversed:.1%}. Trained on the mended rows, it scores
+    {mended.reversed:.1%} there, a lead of {lead:points} points. Notice the price. On test rows
+    collected like the training rows, the mended model is the *worse* one, at
+    {mended.collected:.1%}. Choosing by that score would ship the wrong model.""",
     otherwise="""On test rows collected like the training rows, the spoilt model scores
     {spoilt.collected:.1%} and the mended one {mended.collected:.1%}. With the signature reversed,
     they score {spoilt.reversed:.1%} and {mended.reversed:.1%}.""",
     spoilt=old,
     mended=new,
     lead=lead,
+    pushed=pushed,
 )
 
 # %% [markdown]
@@ -564,8 +553,8 @@ show.finding(
 #   measured.
 #
 # marker
-#   A phrase, symbol, shape, line or bit of white space that is common in one class and all but
-#   absent from the others.
+#   Something put into texts, such as a signature, a tag or a bit of white space, that is common in
+#   one class and all but absent from the others.
 #
 # leakage
 #   Information about held-out rows that reaches the training rows, such as a copy of the same text.

@@ -3,6 +3,7 @@ import random
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
@@ -44,6 +45,29 @@ def browser():
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    """Real one-sentence reviews, labelled 0 and 1."""
+    from helpers import load_corpus
+
+    return load_corpus("starter-rt").train
+
+
+@pytest.fixture
+def noise(reviews):
+    """600 real texts whose labels, "no" and "yes", have nothing to do with them."""
+    labels = np.random.default_rng(0).permutation(["no", "yes"] * 300)
+    return reviews.head(600).assign(label=labels)
+
+
+@pytest.fixture(scope="session")
+def stamped(reviews):
+    """Real labels. A phrase ends 70% of class 1 and 5% of class 0; `has` says which rows."""
+    rows = reviews.head(2000)
+    has = np.random.default_rng(0).random(len(rows)) < np.where(rows.label, 0.7, 0.05)
+    return rows.assign(text=rows.text.mask(has, rows.text + " via MobileApp"), has=has * 1)
 
 
 WORDS = {

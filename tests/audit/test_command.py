@@ -29,12 +29,14 @@ SIGN = {"text": TEXT, "label": TEXT, "share_in_class": NUMBER, "share_elsewhere"
 MARKER = SIGN | {
     "kind": TEXT,
     "rows": COUNT,
-    "remove": [TEXT],
-    "remove_pattern": list,
+    "place": TEXT,
+    "remove": list,
+    "remove_pattern": [TEXT],
     "allow": TEXT,
 }
 PROBE |= {"retention": {"label": TEXT, "positives": COUNT, "auc": NUMBER, "found": [NUMBER]}}
 PROBE["retention"]["rows"] = COUNT
+PROBE["in_training"] = SCORE | {"gain": NUMBER, "flagged": FLAG}
 # Version 1. A key may be added; removing one or changing its meaning needs a new version.
 FORMAT = {
     "format_version": COUNT,
@@ -48,7 +50,7 @@ FORMAT = {
     "chance": NUMBER,
     "settings": {"group": TEXT, "stop_words": COUNT, "seed": COUNT}
     | {"alpha": NUMBER, "min_effect": NUMBER, "allow": [TEXT], "model": NULL, "prompt": NULL},
-    "probes": {...: PROBE, "phrase": PROBE | {"text": TEXT, "remove": [TEXT]}}
+    "probes": {...: PROBE, "phrase": PROBE | {"text": TEXT}}
     | {"markers": PROBE | {"items": [MARKER]}}
     | dict.fromkeys(["punctuation", "last_word"], PROBE | {"rests_on": [SIGN]}),
     "yardstick": SCORE | {"gain": NUMBER},
@@ -57,6 +59,7 @@ FORMAT = {
         | {"share_in_class": NUMBER, "share_elsewhere": NUMBER}
         | {"examples": [{"row": COUNT, "excerpt": TEXT}]}
     ],
+    "keywords": list,
     "duplicates": {"extra_copies": COUNT, "copy_examples": [[COUNT]], "conflicting_texts": COUNT}
     | {"conflict_examples": [[COUNT]], "test_extra_copies": COUNT, "test_overlap": COUNT}
     | {"overlap_examples": [COUNT], "near_copies": COUNT, "near_copy_examples": [[COUNT]]}

@@ -4,5 +4,5 @@ def test_a_users_file_whose_words_already_decide_the_label(rerun, three_classes)
     assert "210 training rows, 66 test rows, 6 sent before" in page.text
     assert "Test against chance (0.333)" in page.text
     assert "sent again False 60 0 True 0 6" in page.text  # each is caught, and no other row
-    assert "When the shortcut is reversed" not in page.found
+    assert "the model had noticed" not in page.found
     assert any("With the signature reversed, they score" in text for text in page.withheld)

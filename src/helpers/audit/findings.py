@@ -154,6 +154,7 @@ class Probe(Gain):
     same_as: str | None = None
     retention: Retention
     text: str | None = None  # of the phrase probe
+    others: list[str] = []  # the keywords that it reads too
     remove: list[str] = []  # its spellings, which only an older report suggests removing
     items: list[ListedMarker] = []  # of the markers probe
     rests_on: list[Sign] = []

@@ -78,7 +78,7 @@ class Audit:
     def probes(self) -> pd.DataFrame:
         """A row for each probe, largest effect first."""
         table = pd.DataFrame.from_dict(self.to_dict()["probes"], orient="index")
-        nested = ["retention", "items", "rests_on", "remove", "in_training"]
+        nested = ["retention", "items", "rests_on", "remove", "others", "in_training"]
         return table.drop(columns=nested, errors="ignore").astype({"share_of_gain": float})
 
     @property

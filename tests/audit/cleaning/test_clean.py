@@ -37,7 +37,8 @@ def test_the_three_files(folder, command):
     assert len(hard) > 300
     probes = audit_data("out/train.csv", test="out/test_hard.csv").probes
     assert probes.gain.abs().max() < 0.01
-    assert printed.index("== Before") < printed.index("== After") < printed.index("What to do")
+    assert "Does a shortcut exist" not in printed
+    assert printed.index("What was mended") < printed.index("What to do")
     assert re.search(r"'via mobileapp' was removed: \d+\.\n- before: .*App.\n- after: ", printed)
 
 
@@ -73,7 +74,9 @@ def test_no_hard_set_is_possible_when_a_probe_is_never_wrong(noise):
     cleaned = clean_data(noise)
     assert (len(cleaned.test_hard), cleaned.hard) == (0, None)
     assert "The hard test set is empty" in str(cleaned)
-    assert "--remove zed" in str(cleaned)
+    assert r"--remove-pattern ' zed\Z'" in str(cleaned)
+    assert "do not train on them yet" in " ".join(str(cleaned).split())
+    assert "--predictions" not in str(cleaned)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +110,7 @@ def test_every_row_that_is_left_out_is_named(noise, tmp_path):
     how = {"test": tmp_path / "b.csv", "group": "author", "remove": "via app"}
     cleaned = clean_data(tmp_path / "a.csv", out=tmp_path / "out", **how)
     named = pd.read_csv(tmp_path / "out/left_out.csv")
-    assert [(source, row, reason[:19]) for source, row, reason in named.to_numpy()] == [
+    assert [(source, row, reason[:19]) for source, row, reason, _ in named.to_numpy()] == [
         ("data", 3, "no text"),
         ("data", 4, "no label"),
         ("data", 5, "nothing was left of"),
@@ -115,6 +118,7 @@ def test_every_row_that_is_left_out_is_named(noise, tmp_path):
         ("data", 7, "it shares a group, "),
         ("test", 12, "no text"),
     ]
+    assert named.file.tolist() == [str(tmp_path / "a.csv")] * 5 + [str(tmp_path / "b.csv")]
     assert len(cleaned.train) + len(cleaned.test) + len(cleaned.left_out) == 200
 
 
@@ -136,6 +140,40 @@ def test_the_suggested_command_takes_out_the_whole_signature(noise, folder, comm
     assert set(pd.read_csv("signed-clean/train.csv").text) < set(noise.text)
 
 
+@pytest.mark.usefixtures("unprobed")
+def test_only_what_is_gone_is_called_removed(noise):
+    rows = noise.head(60).assign(text=lambda rows: "a b " + rows.text)
+    cleaned = clean_data(rows, remove_pattern=[r"\A[ab] "])
+    assert cleaned.removed == []
+    assert "was removed" not in str(cleaned)
+    assert "It still matches in 60" in str(cleaned)
+
+
+@pytest.mark.usefixtures("unprobed")
+def test_an_option_is_not_emptied_in_silence(reviews):
+    rows = pd.DataFrame(reviews.text[:160].to_numpy().reshape(40, 4), columns=["q", "a", "b", "c"])
+    rows["answer"] = ["a", "b"] * 20
+    rows.loc[:3, "a"] = "None of the above ."
+    cleaned = clean_data(rows, context="q", options="a,b,c", remove="none of the above")
+    assert cleaned.left_out.row.tolist() == [0, 2]  # in which it was the right answer
+    assert any("of which nothing is left: 4." in note for note in cleaned.notes)
+
+
+@pytest.mark.usefixtures("held_out_only")
+def test_a_column_of_predictions_gets_no_warning(noise):
+    assert "gives the label away" not in str(clean_data(noise.head(300).assign(guess=noise.label)))
+
+
+@pytest.mark.usefixtures("unprobed")
+def test_the_datasets_library_keeps_the_hard_set_apart(noise, tmp_path):
+    import datasets
+
+    noise.head(200).to_csv(tmp_path / "data.csv", index=False)
+    clean_data(tmp_path / "data.csv", out=tmp_path / "out")
+    splits = datasets.load_dataset(str(tmp_path / "out"), cache_dir=str(tmp_path / "cache"))
+    assert splits.num_rows == {"train": 140, "test": 60, "test_hard": 60}
+
+
 def contents(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
@@ -149,6 +187,7 @@ def test_earlier_output_is_replaced_only_when_asked(noise, folder, command):
     assert (status, "--overwrite" in error, contents(folder)) == (2, True, before)
     assert command("clean", "data.csv", "--out", "out", "--overwrite")[0] == 0
     assert set(contents(folder / "out")) == {
+        ".huggingface.yaml",
         "left_out.csv",
         "train.py",
         *(f"{n}.csv" for n in FILES),

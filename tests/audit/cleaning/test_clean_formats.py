@@ -6,7 +6,9 @@ import datetime
 import gzip
 import io
 import json
+import zipfile
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -123,7 +125,7 @@ def untagged(rows):
 def cleaned_files(path, **options):
     out = path.parent / "out"
     clean_data(path, out=out, **{"remove": "#ad"} | options)
-    return {file.name: file.read_bytes() for file in sorted(out.iterdir())}
+    return {file.name: file.read_bytes() for file in sorted(out.glob("[!.]*"))}
 
 
 def in_order(rows):
@@ -211,6 +213,21 @@ def test_a_workbook_keeps_its_dates_and_its_digits(tmp_path, rows):
     sheet = openpyxl.load_workbook(io.BytesIO(cleaned_files(path)["test.xlsx"])).active
     assert (sheet["D2"].value, sheet["D2"].number_format) == (day, "dd/mm/yyyy")
     assert sheet["E2"].value == 0.1 + 0.2
+
+
+def test_a_workbooks_line_breaks_survive_a_writer_in_text_mode(tmp_path, rows, monkeypatch):
+    """On Windows, openpyxl's file of the sheet has a carriage return before each line feed."""
+    rows = [row | {"text": row["text"] + "\nand\r\nmore"} for row in rows]
+    (path := tmp_path / "data.xlsx").write_bytes(write_workbook(rows))
+    before = read_workbook(path.read_bytes())
+
+    def as_on_windows(archive, file, name):
+        archive.writestr(name, Path(file).read_bytes().replace(b"\n", b"\r\n"))
+
+    monkeypatch.setattr(zipfile.ZipFile, "write", as_on_windows)
+    files = cleaned_files(path)
+    after = read_workbook(files["train.xlsx"]) + read_workbook(files["test.xlsx"])
+    assert in_order(after) == in_order(untagged(before))
 
 
 def test_fasttext_stays_fasttext(tmp_path, rows):

@@ -192,6 +192,22 @@ def test_one_text_with_two_contexts_is_no_copy(texts, sampled):
     assert found.extra_copies == found.conflicting_texts == found.near_copies == 0
 
 
+def test_like_pairs_with_other_labels_are_no_copies(texts, sampled):
+    premises = [f"A man in a blue shirt is standing in room {n}" for n in range(150)]
+    rows = pd.DataFrame({"premise": premises, "h": np.tile(texts[:50], 3)})
+    sample = sampled(rows.assign(label=rows.index // 50), context="premise", text="h")
+    assert count_copies(sample.split.kin).near_copies == 0
+    assert (sample.fitted | sample.held).all()
+
+
+@pytest.mark.usefixtures("held_out_only")
+def test_rows_that_differ_in_an_unread_text_are_not_called_repeats(texts):
+    rows = pd.DataFrame({"premise": texts[50:200], "h": np.tile(texts[:50], 3)})
+    audit = helpers.audit_data(rows.assign(label=rows.index // 50), text="h")
+    assert "Are texts repeated? Not whole rows" in str(audit)
+    assert "--context premise" in str(audit)
+
+
 def test_a_second_text_that_was_not_named_gets_a_warning(texts, column_warnings):
     warned = column_warnings(pairs(texts), text="h")
     assert any("'premise'" in text and "--context" in text for text in warned)

@@ -233,6 +233,16 @@ def test_a_file_in_two_encodings_is_reported(save):
     assert "which gives 'cafÃ©'" in data.notes[0]
 
 
+@pytest.mark.parametrize("named", [None, "utf-8"])
+def test_a_broken_character_is_told_its_row(tmp_path, named):
+    rows = [f'"It’s row\n{n}",{n % 2}\n'.encode() for n in range(2, 60)]
+    rows[40] = rows[40].replace("’".encode(), b"\xe2\x80")
+    (path := tmp_path / "data.csv").write_bytes(b"text,label\n" + b"".join(rows))
+    with pytest.raises(InputError, match="is UTF-8, but row 42 has a broken character") as error:
+        read_table(path, encoding=named)
+    assert "--encoding" not in str(error.value)
+
+
 @pytest.mark.parametrize(
     ("saved", "named"), [("utf-32", None), ("utf-16-be", None), ("cp1250", "cp1250")]
 )

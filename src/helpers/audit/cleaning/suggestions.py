@@ -56,7 +56,7 @@ def _trial(sample: Sample, found: FoundMarker, everything: Markers) -> Trial:
         left = together.remove(texts[rows])
         if emptied := [row for row, text in zip(rows, left, strict=True) if is_empty(text)]:
             return Trial(objection="empties", rows=emptied[:_SHOWN])
-        if marker.is_prose and carries_meaning(marker.fixed_text, sample.tokens.stop_words):
+        if marker.is_prose and carries_meaning(marker.example, sample.tokens.stop_words):
             return Trial(objection="meaning", rows=own[:_SHOWN].tolist())
         if not _leaves_a_trace(sample, found, together):
             return Trial(removes)
@@ -124,8 +124,7 @@ def _leaves_a_trace(sample: Sample, found: FoundMarker, removed: Markers) -> boo
     mended = removed.remove(had)
     alike = likeness(outline_of(mended), outline_of(others))
     at_best = likeness(outline_of(others[::2]), outline_of(others[1::2]))
-    is_open = any(part.form in ("open", "name") for part in marker.parts)
-    least = _ALIKE_IF_OPEN if is_open else _ALIKE
+    least = _ALIKE_IF_OPEN if marker.is_open else _ALIKE
     if any(alike[aspect] < least * at_best[aspect] for aspect in aspects):
         return True
     return not aspects and _has_words_of_its_own_beside(marker, had, others)

@@ -14,8 +14,9 @@ from helpers.audit.markers.cues import Markers
 from helpers.audit.markers.growing import grow_marker
 from helpers.audit.markers.marker import Marker
 from helpers.audit.markers.outline import Outline, outline_of
+from helpers.audit.markers.parts import ORDINARY
 from helpers.audit.markers.screen import Screen
-from helpers.audit.markers.trimming import trim
+from helpers.audit.markers.trimming import CLEARLY, fit, trim
 from helpers.audit.request import FAMILIES
 from helpers.audit.sampling.sample import Sample
 from helpers.text.tokens import Numbers
@@ -82,6 +83,14 @@ class _Screened:
         is_new = sum(bool(marker.find(text)) for text in taken.remove(own)) > len(own) / 4
         return marker if is_new else None
 
+    def best_of(self, markers: dict[Marker, Candidate]) -> Marker:
+        """Of markers that are about as telling and fit as well, take the one that says most."""
+        holders = self.holders(next(iter(markers.values())))
+        fits = {marker: fit(marker, holders, self.unmarked) for marker in markers}
+        return max(
+            (one for one in fits if fits[one] >= max(fits.values()) - CLEARLY), key=_fullness
+        )
+
     def goes_with(self, candidate: Candidate, markers: Markers) -> bool:
         """Say whether a candidate goes when some markers are removed."""
         if not markers.markers:
@@ -96,6 +105,8 @@ def _is_a_marker(marker: Marker, candidate: Candidate) -> bool:
     """The more it looks like any words of the task, the more it takes."""
     is_unmistakable = candidate.leads and marker.has_a_place and marker.is_distinctive
     strength = candidate.strength
+    if marker.example.strip() in set(ORDINARY) and not marker.has_a_place:
+        return False  # it is the punctuation probe's
     if marker.is_plain:
         return marker.has_a_place and (strength >= STRENGTH_OF_WORDS or is_unmistakable)
     if marker.is_prose and not marker.has_a_place:
@@ -137,15 +148,15 @@ def _distinct(screened: _Screened, classes: int) -> dict[Marker, int]:
         markers = {marker: one for one, marker in wholes.items() if marker}
         left = [one for one in left if one not in rivals or wholes.get(one)]
         if markers:
-            best = max(markers, key=_fullness)
+            best = screened.best_of(markers)
             labels.setdefault(best, label)
             left.remove(markers[best])
     return labels
 
 
-def _fullness(marker: Marker) -> tuple[bool, int, int]:
-    """Of markers that are about as telling, the one that says more is the better account."""
-    return marker.has_a_place, len(marker.fixed_text.replace(" ", "")), len(marker.pattern)
+def _fullness(marker: Marker) -> tuple[bool, bool, int, int]:
+    fixed = len(marker.fixed_text.replace(" ", ""))
+    return marker.has_a_place, not marker.is_open, fixed, len(marker.pattern)
 
 
 def _confirmed(sample: Sample, labels: dict[Marker, int], level: float) -> Iterator[FoundMarker]:

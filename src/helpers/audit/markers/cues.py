@@ -17,13 +17,16 @@ from helpers.text.words import tokenise
 
 
 class BestPhrase(Phrases):
-    """The phrase that says most about a class, if there is any."""
+    """The phrase that says most about a class, if there is any, and any keywords beside it."""
 
     is_searched_for = True
 
-    def __init__(self, text: str | None, task_class: int | None = None) -> None:
-        super().__init__([text] if text else [])
+    def __init__(
+        self, text: str | None, task_class: int | None = None, keywords: Sequence[str] = ()
+    ) -> None:
+        super().__init__([text, *keywords] if text else [])
         self.text = text
+        self.others = list(self.phrases[1:])
         self.task_class = task_class
         self.can_be_blind = task_class is None
 

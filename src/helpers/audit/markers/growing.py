@@ -17,6 +17,7 @@ from helpers.audit.markers.parts import (
     as_a_choice,
     either,
     fixed,
+    has_word,
     pieces,
     shape_of,
     shaped,
@@ -108,7 +109,17 @@ def grow_marker(core: Marker, holders: Sequence[str], least_share: float) -> Gro
         parts = list(marker.parts)
         parts[first] = _as_spelt(core, spots)
         marker = replace(marker, parts=tuple(parts))
-    return Grown(marker, first, first + len(core.parts))
+    return Grown(_with_wide_slots(marker), first, first + len(core.parts))
+
+
+def _with_wide_slots(marker: Marker) -> Marker:
+    """A number or a code needs its exact shape only while there is little else to know it by."""
+    forms = {"digits": "number", "code": "code"}
+    slots = sum(part.form in ("number", *forms) for part in marker.parts)
+    if slots < 3 and not has_word(marker.fixed_text):
+        return marker
+    wide = (shaped(forms[p.form], [p.example]) if p.form in forms else p for p in marker.parts)
+    return replace(marker, parts=tuple(wide))
 
 
 def _as_spelt(core: Marker, spots: Sequence[_Spot]) -> Part:

@@ -84,6 +84,11 @@ class Marker:
         return self.is_prose and len(tokenise(self.fixed_text)) < _TEMPLATE_WORDS
 
     @property
+    def is_open(self) -> bool:
+        """Whether it has a slot that any words would fit."""
+        return any(part.form in ("open", "name") for part in self.parts)
+
+    @property
     def has_a_place(self) -> bool:
         """Whether it keeps to an end or to a line of its own. Any word can open a paragraph."""
         return self.place in ("start", "end", "whole", "tag") or self.is_a_line

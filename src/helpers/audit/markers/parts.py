@@ -47,7 +47,7 @@ class Part(NamedTuple):
 @cache
 def _piece() -> re.Pattern[str]:
     letter = f"(?!{UNSPACED.pattern})[{word_characters().replace(chr(39), '')}]"
-    word = f"(?:{letter})+(?:['’](?:{letter})+)*"
+    word = f"(?:{letter})+(?:['’](?:[smdt]|re|ve|ll)\\b)?"
     return re.compile(
         "|".join([r"\s+", r"[a-zA-Z]+(?= )", *SHAPES.values(), word, r"\\[nrt]", "."])
     )

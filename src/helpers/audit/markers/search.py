@@ -57,13 +57,14 @@ def search(sample: Sample, standard: Standard) -> Search:
     phrases, best = find_phrases(sample, screen, standard)
     markers, keywords = find_markers(sample.parts, screen, standard.alpha)
     markers_cue = Markers(one.marker for one in markers)
-    return Search(phrases, markers, keywords, _as_cue(best, sample, markers_cue), markers_cue)
+    phrase_cue = _as_cue(best, sample, markers_cue, [one.text for one in keywords])
+    return Search(phrases, markers, keywords, phrase_cue, markers_cue)
 
 
-def _as_cue(best: Hit | None, sample: Sample, markers: Markers) -> BestPhrase:
+def _as_cue(best: Hit | None, sample: Sample, markers: Markers, keywords: list[str]) -> BestPhrase:
     if best is None:
         return BestPhrase(None)
-    # No phrase has a right to mark an option, whatever the question.
-    if sample.has_options or markers.cover(best.words):
+    if markers.cover(best.words):
         return BestPhrase(join(best.words))
-    return BestPhrase(join(best.words), task_class=best.label)
+    # No phrase has a right to mark an option, whatever the question.
+    return BestPhrase(join(best.words), None if sample.has_options else best.label, keywords)

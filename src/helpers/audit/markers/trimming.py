@@ -14,7 +14,7 @@ from helpers.audit.markers.outline import Outline, likeness, outline_of
 from helpers.audit.markers.parts import SENTENCE_MARKS, Part, has_word
 from helpers.audit.markers.removal import is_empty
 
-_CLEARLY = 0.05  # better
+CLEARLY = 0.05  # better
 _DOUBT = 0.2  # by how much more an end that could be honest text must pay its way
 _MOST_TRIED = 40  # parts, from each end inwards
 
@@ -65,6 +65,13 @@ def _is_doubtful(inwards: Sequence[Part]) -> bool:
     return False
 
 
+def fit(marker: Marker, holders: Sequence[str], unmarked: Outline) -> float:
+    """Say how like the unmarked texts some others are without a marker. None may be emptied."""
+    left = list(map(marker.remove, holders))
+    alike = likeness(outline_of(left), unmarked)
+    return sum(alike.values()) - len(alike) * sum(map(is_empty, left)) / len(left)
+
+
 def trim(grown: Grown, holders: Sequence[str], unmarked: Outline) -> Marker:
     """Choose the stretch. The outline of `unmarked` texts is empty if there are none."""
     whole, size = grown.marker, len(grown.marker.parts)
@@ -76,16 +83,13 @@ def trim(grown: Grown, holders: Sequence[str], unmarked: Outline) -> Marker:
     @cache
     def worth(start: int, stop: int) -> float:
         cut = _Cut(grown, start, stop)
-        left = list(map(cut.marker().remove, holders))
-        emptied = sum(map(is_empty, left)) / len(left)
-        alike = likeness(outline_of(left), unmarked)
-        return sum(alike.values()) - doubt * cut.doubts() - len(alike) * emptied
+        return fit(cut.marker(), holders, unmarked) - doubt * cut.doubts()
 
     def best(cuts: list[tuple[int, int]]) -> tuple[int, int]:
         if len(set(cuts)) == 1:
             return cuts[0]
         most = max(worth(*cut) for cut in cuts)
-        return next(cut for cut in cuts if worth(*cut) >= most - _CLEARLY)
+        return next(cut for cut in cuts if worth(*cut) >= most - CLEARLY)
 
     starts, stops = range(first + 1)[:_MOST_TRIED], range(size, last - 1, -1)[:_MOST_TRIED]
 

@@ -1,6 +1,7 @@
 """What `clean` did, and what remains, in plain words."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,7 +16,7 @@ from helpers.audit.reporting.probe_summary import about_stop_words
 from helpers.audit.reporting.steps import gives_labels_away
 from helpers.audit.reporting.wording import measure, subject, subjects, verdict
 from helpers.report import Block, Bullets, Paragraph, Table
-from helpers.wording import listing, points
+from helpers.wording import joined, points
 
 _AROUND = 40  # characters on each side of a change, in an example
 _REASONS = {
@@ -57,7 +58,7 @@ def notes(remover: Remover, sides: Sides, hard: Side, written: Destination | Non
 
 def _removals(remover: Remover) -> Iterator[str]:
     for outcome in remover.outcomes:
-        name = listing([outcome.removal.name])
+        name = shlex.quote(outcome.removal.name)
         if outcome.left_in:
             yield (
                 f"Rows that {name} changed: {len(outcome.rows):,}. It still matches in "
@@ -127,7 +128,7 @@ def _mended(before: Findings, after: Findings, removed: list[str]) -> str:
     """Take credit only for what is gone. A phrase or a marker can also just miss its threshold."""
     said = ["Copies and groups are kept on one side of the split."]
     if removed:
-        said.append(f"Removed from every text: {listing(removed, 5)}.")
+        said.append(f"Removed from every text: {joined(map(shlex.quote, removed), 5)}.")
     cleared = [
         name
         for name, one in before.flagged.items()

@@ -59,6 +59,8 @@ class Commands:
                     yield from with_flag("--" + name.replace("_", "-"), word)
 
     def _spelt(self, name: str, value: Any) -> str:
+        if name == "remove_pattern":  # every character of it counts
+            return value
         if isinstance(value, pd.DataFrame):
             return f"{name}.csv"
         if self.portable and name in self.options and exists(value) and Path(value).is_absolute():

@@ -104,6 +104,8 @@ def _probe(measured: Measured, name: str) -> Probe:
         details["items"] = [_marker(measured, found) for found in search.markers]
     if probe.cue is search.phrase_cue:
         details["text"] = search.phrase_cue.text
+        if search.phrase_cue.others:
+            details["others"] = search.phrase_cue.others
     if name in measured.probed.echoes.without_markers:
         details["gain_without_markers"] = measured.probed.echoes.without_markers[name]
     if trained := measured.probed.in_training.get(name):

@@ -121,6 +121,8 @@ def _no_flag(findings: Findings) -> str:
             f"Perhaps. The fitted rows point to {subjects(findings, markers)}, but on the held-out "
             "rows the gain is not both significant and large enough."
         )
+    if findings.keywords:
+        return "Perhaps. No probe is flagged, but some plain words below nearly decide a class."
     if unclear:
         return (
             "None was found, but there are too few rows to tell for "

@@ -18,7 +18,8 @@ def after_audit(figures: Figures, unnamed: Sequence[UnnamedColumn] = ()) -> list
     if mending := _remove(figures, stem) or _split(figures, stem):
         steps.append(mending)
     allow = [marker.allow for marker in figures.markers]
-    allow += [probe.text for probe in _leading_phrases(figures) if probe.text]
+    for probe in _leading_phrases(figures):
+        allow += filter(None, [probe.text, *probe.others])
     if allow:
         why = "Allow whatever does belong to the task."
         steps.append(NextStep(why, "audit", {"allow": _once(allow)}))

@@ -36,6 +36,8 @@ def subject(findings: Findings, name: str) -> str:
     probe, data = findings.probes[name], findings.data
     if probe.kind == "metadata":
         return f"the column {listing([name.removesuffix(' (column)')])}"
+    if probe.text and probe.others:
+        return f"the phrases {joined(map(repr, [probe.text, *probe.others]), 3)}"
     if probe.text:
         return f"the phrase {probe.text!r}"
     if probe.items:
