@@ -467,7 +467,7 @@ helpers.push(models["mended"], test.text, cue)
 #
 # ```bash
 # stopword-bias audit tickets.xlsx --group customer --html report.html --rows rows.csv
-# stopword-bias clean tickets.xlsx --group customer --remove-pattern ' Sent from my phone\Z' --out mended
+# stopword-bias clean tickets.xlsx --group customer --remove-pattern ' via app\Z' --out mended
 # ```
 #
 # The report is a single page that you can send to a colleague. It begins with the verdicts and

@@ -217,7 +217,7 @@ def test_a_workbook_keeps_its_dates_and_its_digits(tmp_path, rows):
 
 def test_a_workbooks_line_breaks_survive_a_writer_in_text_mode(tmp_path, rows, monkeypatch):
     """On Windows, openpyxl's file of the sheet has a carriage return before each line feed."""
-    rows = [row | {"text": row["text"] + "\nand\r\nmore"} for row in rows]
+    rows = [row | {"text": "Two\nlines" + row["text"]} for row in rows]
     (path := tmp_path / "data.xlsx").write_bytes(write_workbook(rows))
     before = read_workbook(path.read_bytes())
 

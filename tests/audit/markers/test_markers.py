@@ -150,6 +150,13 @@ def test_what_honest_texts_have_too_is_shown_and_not_removed(lines):
     assert commands(audit, "clean") == []
 
 
+def test_a_tag_goes_from_the_middle_of_the_other_class_too(lines, tried):
+    rows = planted(lines, lambda text, n: f"{text} #not")
+    rows = planted(rows, lambda text, n: text if n % 4 else inside(text, "#not"), "no")
+    removed = Markers(one.removes for one in tried(rows).values())
+    assert removed.remove(rows.text) == lines.text.tolist()
+
+
 def test_a_header_that_every_text_has_goes_with_any_value(lines, tried):
     sources = [f"Source: site{n}\n" for n in range(len(lines))]
     headers = pd.Series(sources, lines.index).mask(lines.label == "yes", "Source: app\n")

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from helpers.audit.findings import Objection
+from helpers.audit.markers.candidates import LEAST_SHARE
 from helpers.audit.markers.choosing import FoundMarker
 from helpers.audit.markers.cues import Markers
 from helpers.audit.markers.marker import Marker
 from helpers.audit.markers.outline import likeness, outline_of
-from helpers.audit.markers.parts import Part, fixed
+from helpers.audit.markers.parts import Part, fixed, shape_of
 from helpers.audit.markers.removal import is_empty
 from helpers.audit.sampling.sample import Sample
 from helpers.text.stopwords import is_negation, load_stop_words
@@ -50,7 +51,7 @@ def _trial(sample: Sample, found: FoundMarker, everything: Markers) -> Trial:
     if len(honest := _honest_rows(sample, found)):
         return Trial(objection="honest", rows=honest[:_SHOWN].tolist())
 
-    for removes in (marker, *_with_any_value(marker)):
+    for removes in (marker, *_with_any_value(marker), *_in_any_place(marker)):
         together = Markers([removes, *everything.markers])
         rows = found.rows if removes is marker else Markers([removes]).holders(texts)[0]
         left = together.remove(texts[rows])
@@ -112,12 +113,26 @@ def _with_any_value(marker: Marker) -> Iterator[Marker]:
         yield replace(marker, parts=parts, before="line", after="line")
 
 
+def _in_any_place(marker: Marker) -> Iterator[Marker]:
+    """Of a hashtag at an end, give the marker of that tag wherever it stands.
+
+    Left in the middle of another class's texts, it would mark those.
+    """
+    parts = tuple(part for part in marker.parts if not part.is_space)
+    is_spelt = len(parts) == 1 and parts[0].form in ("fixed", "choice")
+    if is_spelt and shape_of(parts[0].example) == "hashtag" and marker.place != "anywhere":
+        yield Marker(parts)
+
+
 def _leaves_a_trace(sample: Sample, found: FoundMarker, removed: Markers) -> bool:
     """Say whether the texts that held a marker can still be told by what stands in its place."""
     holds = np.zeros(len(sample.gold), bool)
     holds[found.rows] = True
     had, lacked = (list(sample.texts.saved[np.flatnonzero(m)[:_COMPARED]]) for m in (holds, ~holds))
     marker, others = found.marker, removed.remove(lacked)
+    for tag in _in_any_place(marker):
+        if sum(bool(tag.find(text)) for text in others) >= LEAST_SHARE * len(others):
+            return True
     aspects = {"start": ["first"], "end": ["last"]}.get(marker.place, [])
     if marker.is_a_line or "\n" in marker.example:
         aspects = [*aspects, "lines"]

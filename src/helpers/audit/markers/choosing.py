@@ -176,9 +176,10 @@ def _keywords(
         is_strong = one.strength >= STRENGTH_OF_WORDS or one.is_in_a_set
         if not one.phrase or not is_strong or _repeats(one.phrase, listed):
             continue
-        rows = np.unique(sample.tokens.row_of(sample.tokens.find(sample.tokens.split(one.phrase))))
+        words = sample.tokens.split(one.phrase)
+        rows = np.unique(sample.tokens.row_of(sample.tokens.find(words)))
         is_real = pvalue(sample, rows, one.label, sample.fitted) < level
-        if is_real and not screened.goes_with(one, markers):
+        if is_real and not markers.cover(words) and not screened.goes_with(one, markers):
             counts = Counts.of(sample, rows, one.label, sample.searched)
             strength = one.strength or one.counts.purity * one.counts.share_in_class
             listed.append(FoundKeyword(one.phrase, one.label, counts, strength))
