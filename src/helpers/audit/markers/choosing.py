@@ -61,8 +61,8 @@ class _Screened:
         for one in self.candidates:
             if one.strength:
                 bare[one.rows] = False
-        rows = np.flatnonzero(bare)[:_UNMARKED] if bare.sum() >= _FEWEST_UNMARKED else []
-        return outline_of([self.texts[row] for row in rows])
+        texts = [self.texts[row] for row in np.flatnonzero(bare)[:_UNMARKED]]
+        return outline_of(texts if len(texts) >= _FEWEST_UNMARKED else [])
 
     def holders(self, candidate: Candidate) -> list[str]:
         return [self.texts[row] for row in candidate.rows[:_GROWN_IN]]
