@@ -10,12 +10,8 @@
 # (status)=
 # # What has been run
 #
-# Every transformer result in the book comes from one of the runs on this page. It lists how each
-# was trained, on what machine, and what is still missing. The corpus yelp-sample is a small
-# stand-in for the paper's yelp. A RIT has the shape of a pretrained model and random weights:
-# RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The Twin, the Control, the product of
-# experts and reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models, with
-# their twins and controls, are {ref}`chapter 14 <when-it-hurts>`'s.
+# This page says first what has **not** been run, and then how and where each recorded run was made.
+# Every transformer result in the book comes from one of those runs.
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
@@ -87,89 +83,6 @@ listing = pd.DataFrame(
     }
     for m in manifests
 ).sort_values(["model", "corpus", "input", "seed"])
-on_gpu = sum("gpu" in m["hardware"] for m in manifests)
-show.say(
-    "There are {count} recorded transformer runs, which took {hours:.1f} hours to train. "
-    + ("{on_gpu} ran on a GPU." if on_gpu else "**None ran on a GPU.**"),
-    count=len(listing),
-    hours=listing.minutes.sum() / 60,
-    on_gpu=on_gpu,
-)
-
-# %% [markdown]
-# ## Recorded runs
-#
-# Times are processor time on a CPU, and time by the clock on a GPU.
-
-# %% tags=["remove-input"]
-numbers, recipes = pd.factorize(listing.recipe)
-indices, machines = pd.factorize(listing.machine)
-names = [f"M{index + 1}" for index in range(len(machines))]
-listing = listing.assign(recipe=numbers + 1, machine=[names[i] for i in indices])
-show.table(
-    pd.DataFrame({"recipe": range(1, len(recipes) + 1), "settings": recipes}),
-    caption="The recipes. Each run keeps its best epoch on validation data.",
-    source="From the records' manifests.",
-    wrap=True,
-)
-show.table(
-    pd.DataFrame({"machine": names, "hardware": machines}),
-    caption="The machines.",
-    source="From the records' manifests.",
-    wrap=True,
-)
-for model, part in listing.groupby("model"):
-    show.say("**{model}**", model=model)
-    grouped = part.groupby(["corpus", "input", "rows", "recipe"], as_index=False)
-    show.table(
-        grouped.agg(
-            seeds=("seed", lambda seeds: ", ".join(map(str, seeds))),
-            machines=("machine", ", ".join),
-            minutes=("minutes", lambda times: ", ".join(f"{t:.1f}" for t in times)),
-        ),
-        caption=f"{model}: each seed's machine and training time.",
-        source="From the records' manifests.",
-        wrap=True,
-    )
-
-# %% [markdown]
-# ## Models that were only scored
-#
-# Chapters {ref}`12 <other-models>` and {ref}`13 <other-tasks>` train no network. They score
-# downloaded ones, on small samples.
-
-# %% tags=["remove-input"]
-scored = pd.DataFrame(
-    {"model": m["spec"]["arguments"]["model"], "minutes": m["cpu_seconds"] / 60}
-    for m in (record.manifest for record in store.recorded("measurement"))
-    if "model" in m["spec"]["arguments"]
-)
-show.table(
-    scored.groupby("model").sum().round().astype(int),
-    caption="Each downloaded model, and the processor time of all its records.",
-    source="From the records' manifests.",
-    wrap=True,
-)
-
-# %% [markdown]
-# ## Still to run in the scaled-down study
-
-# %% tags=["remove-input"]
-left = [run.training for run in STUDIES["cpu"].runs() if not is_done(store, run)]
-show.say(
-    "Runs that are planned and not recorded: {count}. To complete the study: "
-    "`stopword-bias train --profile cpu -p recompute false`."
-    if left
-    else "Nothing: every run of `stopword-bias train --profile cpu` is recorded.",
-    count=len(left),
-)
-if left:
-    show.table(
-        pd.DataFrame({"run": map(describe, left)}),
-        caption="Corpus, view, model and settings of each missing run.",
-        source="From the study's plan and the records.",
-        wrap=True,
-    )
 
 # %% [markdown]
 # ## Not run at the published scale
@@ -177,7 +90,8 @@ if left:
 # The paper's transformer results are ensembles of three BERT-base models, trained for up to four
 # epochs on 512 tokens. A cell of its tables counts as run only when all three seeds of that recipe
 # are recorded. `stopword-bias train --profile paper` runs them all, and the options below select
-# the runs behind each group of cells.
+# the runs behind each group of cells. The corpus yelp-sample is only a small stand-in for the
+# paper's yelp.
 
 # %% tags=["remove-input"]
 paper = STUDIES["paper"]
@@ -235,6 +149,93 @@ if len(missing):
         source="From the study's plan and the records.",
         wrap=True,
     )
+
+# %% [markdown]
+# ## Still to run in the scaled-down study
+
+# %% tags=["remove-input"]
+left = [run.training for run in STUDIES["cpu"].runs() if not is_done(store, run)]
+show.say(
+    "Runs that are planned and not recorded: {count}. To complete the study: "
+    "`stopword-bias train --profile cpu -p recompute false`."
+    if left
+    else "Nothing: every run of `stopword-bias train --profile cpu` is recorded.",
+    count=len(left),
+)
+if left:
+    show.table(
+        pd.DataFrame({"run": map(describe, left)}),
+        caption="Corpus, view, model and settings of each missing run.",
+        source="From the study's plan and the records.",
+        wrap=True,
+    )
+
+# %% [markdown]
+# ## Recorded runs
+#
+# A RIT has the shape of a pretrained model and random weights: RIT-tiny that of BERT-tiny, and
+# RIT-mini that of MiniLM. The Twin, the Control, the product of experts and reweighting are
+# RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models, with their twins and controls,
+# are {ref}`chapter 14 <when-it-hurts>`'s. Times are processor time on a CPU, and time by the clock
+# on a GPU.
+
+# %% tags=["remove-input"]
+on_gpu = sum("gpu" in m["hardware"] for m in manifests)
+show.say(
+    "There are {count} recorded transformer runs, which took {hours:.1f} hours to train. "
+    + ("{on_gpu} ran on a GPU." if on_gpu else "**None ran on a GPU.**"),
+    count=len(listing),
+    hours=listing.minutes.sum() / 60,
+    on_gpu=on_gpu,
+)
+numbers, recipes = pd.factorize(listing.recipe)
+indices, machines = pd.factorize(listing.machine)
+names = [f"M{index + 1}" for index in range(len(machines))]
+listing = listing.assign(recipe=numbers + 1, machine=[names[i] for i in indices])
+show.table(
+    pd.DataFrame({"recipe": range(1, len(recipes) + 1), "settings": recipes}),
+    caption="The recipes. Each run keeps its best epoch on validation data.",
+    source="From the records' manifests.",
+    wrap=True,
+)
+show.table(
+    pd.DataFrame({"machine": names, "hardware": machines}),
+    caption="The machines.",
+    source="From the records' manifests.",
+    wrap=True,
+)
+for model, part in listing.groupby("model"):
+    show.say("**{model}**", model=model)
+    grouped = part.groupby(["corpus", "input", "rows", "recipe"], as_index=False)
+    show.table(
+        grouped.agg(
+            seeds=("seed", lambda seeds: ", ".join(map(str, seeds))),
+            machines=("machine", ", ".join),
+            minutes=("minutes", lambda times: ", ".join(f"{t:.1f}" for t in times)),
+        ),
+        caption=f"{model}: each seed's machine and training time.",
+        source="From the records' manifests.",
+        wrap=True,
+    )
+
+# %% [markdown]
+# ## Models that were only scored
+#
+# Chapters {ref}`12 <other-models>` and {ref}`13 <other-tasks>` train no network. They score
+# downloaded ones, on small samples.
+
+# %% tags=["remove-input"]
+scored = pd.DataFrame(
+    {"model": m["spec"]["arguments"]["model"], "minutes": m["cpu_seconds"] / 60}
+    for m in (record.manifest for record in store.recorded("measurement"))
+    if "model" in m["spec"]["arguments"]
+)
+show.table(
+    scored.groupby("model").sum().round().astype(int),
+    caption="Each downloaded model, and the processor time of all its records.",
+    source="From the records' manifests.",
+    wrap=True,
+)
 
 # %% [markdown]
 # ## Versions

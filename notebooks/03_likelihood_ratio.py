@@ -533,6 +533,10 @@ show.finding(
 # ## Glossary
 #
 # ```{glossary}
+# lean
+#   Of a word: the logarithm of its share of the positive texts' stop words, less that of its share
+#   of the negative texts'. Above zero, it is evidence for "positive".
+#
 # likelihood ratio
 #   How much more probable a text's stop words are under the positive class than under the negative.
 #   We use its logarithm as a score, and LR as its abbreviation.

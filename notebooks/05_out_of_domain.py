@@ -808,6 +808,13 @@ show.finding(
 # ## Glossary
 #
 # ```{glossary}
+# cue
+#   A feature of a text that might give its label away, such as its stop words or its punctuation.
+#
+# departure
+#   The stop-word score's AUC for a model's predictions, less its AUC for the true labels. It is the
+#   paper's sign of bias.
+#
 # control model
 #   A model that is built so that it cannot use the feature under study.
 #

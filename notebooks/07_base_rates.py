@@ -33,34 +33,23 @@
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
 
-from helpers.parameters import CorpusName, Folder, Level, Seed, StopWords
+from helpers.parameters import CorpusName, Folder, Seed, StopWords, UsualLevel
 
 corpus: CorpusName = "starter"  # whose stop words to test; may be a file of your own
 stop_words: StopWords = "english"  # or another language, a file, or words with commas
-alpha: Level = 0.05  # the significance level, from 0.001 to 0.2
+alpha: UsualLevel = 0.05  # the significance level, from 0.001 to 0.2
 seed: Seed = 0  # for the shuffles and the simulations
 data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 
 # %%
-from itertools import pairwise
-from typing import Annotated
-
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from scipy.stats import binom, norm
 
 import helpers
 from helpers import runs, show, stats
-from helpers.data.corpora import corpus_label
-from helpers.parameters import convert, settle, within
-from helpers.show import calculators
-from helpers.study import BERT_TINY, RIT_TINY
-from helpers.study.measurements.leaderboards import leaderboard
-from helpers.text.counting import count_words
+from helpers.parameters import settle
 
 settle(globals())
-convert("alpha", alpha, Annotated[float, within(0.001, 0.2)])
 store = runs.Store(data_dir=data_dir)
 rng = np.random.default_rng(seed)
 
@@ -80,6 +69,8 @@ rng = np.random.default_rng(seed)
 # we keep only words that at least 30 texts contain and at least 30 lack.
 
 # %%
+from helpers.text.counting import count_words
+
 reviews = store.corpus(corpus)
 train, test, positive = reviews.train, reviews.test, len(reviews.classes) - 1
 y_train, y_test = train.label.to_numpy() == positive, test.label.to_numpy() == positive
@@ -91,6 +82,8 @@ words, present = stop_list[testable], present[:, testable].astype(np.float32)
 print(f"We can test {len(words)} of the {len(stop_list)} stop words.")
 
 # %% tags=["remove-input"]
+from helpers.data.corpora import corpus_label
+
 if len(words) < 2 or min(y_train.sum(), (~y_train).sum(), len(test)) < 30:
     raise helpers.InputError(
         f"{corpus_label(corpus)} is too small for this chapter. It needs 30 training "
@@ -102,9 +95,11 @@ if len(words) < 2 or min(y_train.sum(), (~y_train).sum(), len(test)) < 30:
 # The positive and the negative texts are different texts, so this test is unpaired. It divides the
 # gap between the two shares by the spread that luck alone would give it. We run it on the true
 # labels, and then on labels that we have shuffled, where there can be nothing to find. That gives
-# a p-value for every word, twice over.
+# a p-value for every word, twice over. Here are the three smallest from the shuffled labels.
 
 # %%
+from scipy.stats import binom, norm
+
 share = pd.Series(present.mean(axis=0, dtype=float), index=words)
 
 
@@ -115,8 +110,11 @@ def word_tests(y):
 
 
 real, shuffled = word_tests(y_train), word_tests(rng.permutation(y_train))
+shuffled.nsmallest(3, "p")
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
 live = f"Computed now on {corpus_label(corpus)}: {len(train):,} training rows."
 simulated = f"Simulated now, with seed {seed}."
 pvalues = pd.DataFrame({"True labels": real.p, "Shuffled labels": shuffled.p})
@@ -223,6 +221,8 @@ show.table(
 # rules out.
 
 # %%
+from helpers.study.measurements.leaderboards import leaderboard
+
 solved = store.measure(leaderboard, benchmark="humaneval+")
 board = helpers.compare(solved.table, alpha=alpha)
 board.systems[["system", "score", "rank"]].head()
@@ -232,6 +232,8 @@ board.systems[["system", "score", "rank"]].head()
 # next?
 
 # %%
+from itertools import pairwise
+
 pairs, order = board.comparisons.set_index(["first", "second"]), board.systems.system
 steps = pairs.loc[list(pairwise(order))]
 
@@ -272,22 +274,27 @@ show.finding(
     passed=passing(steps)["pass alone"],
     contenders=contenders,
 )
-show.say(
-    """The smallest gap that passes alone is {alone:points} points. (Wang and colleagues report 6.7,
-    at level 0.05.) With Holm's correction it is {together:points}: asking more questions makes each
-    one harder to answer. If only one rival matters to you, say so in advance, with `against`.""",
-    alone=pairs.difference[pairs.pvalue < alpha].min(),
-    together=pairs.difference[pairs.corrected < alpha].min(),
-)
 
 # %% [markdown]
+# How wide must a gap be to pass? At level 0.05, Wang and colleagues report 6.7 points for a test
+# that stands alone.
+
+# %%
+for name, column in {"alone": "pvalue", "with Holm's correction": "corrected"}.items():
+    smallest = pairs.difference[pairs[column] < alpha].min()
+    print(f"The smallest gap that passes {name} is {100 * smallest:.1f} points.")
+
+# %% [markdown]
+# Asking more questions makes each one harder to answer. If only one rival matters to you, say so in
+# advance, with `against`.
+#
 # ## The base-rate fallacy
 #
 # <!-- slide
 # A laboratory tests 1,000 systems against a baseline. You are handed one that passed. How likely is
 # it to be better?
 # . . .
-# [table]
+# [output]
 # It depends on the **base rate**: the share of the candidates that really are better.
 # -->
 #
@@ -300,68 +307,23 @@ show.say(
 # count for the lecture's three laboratories, each less inspired than the last.
 
 # %%
-better = np.array([100, 40, 0])
-true_passes, false_passes = 0.8 * better, 0.05 * (1000 - better)
-worth = true_passes / (true_passes + false_passes)
-assert np.allclose(worth, stats.chance_better(better / 1000))
-
-# %% tags=["remove-input"]
-labs = {
-    "really better": better,
-    "better, and passed": true_passes,
-    "no better, and passed": false_passes,
-    "passes that are real (%)": 100 * worth,
-}
-show.table(
-    pd.DataFrame(labs),
-    caption="Expected counts among 1,000 systems, at a level of 5% and a power of 80%.",
-    source="Computed now, for the three cases in Emerson's lecture.",
-    formats=".0f",
-)
+labs = pd.DataFrame({"better": [100, 40, 0]}, index=["first", "second", "third"])
+labs["true passes"] = labs.better * 80 // 100
+labs["false passes"] = (1000 - labs.better) * 5 // 100
+labs["worth"] = labs["true passes"] / (labs["true passes"] + labs["false passes"])
+labs
 
 # %% [markdown]
 # <!-- slide: What a pass is worth
-# [figure]
-# The curves are Bayes' rule, for a base rate $\pi$:
+# The count is Bayes' rule. For a base rate $\pi$:
 # [equation]
+# A pass is worth least when good ideas are rare and the test is weak.
 # -->
 #
 # The test is the same in every row, and every pass comes with the same "p < 0.05". In the last row,
-# every one of them is false. If that feels like a trick of the arithmetic, let chance run the
-# laboratories. We draw each as a dot, beside what the arithmetic expects of its test and of a much
-# weaker one.
-
-
-# %%
-def laboratory(base_rate, systems=1000):
-    is_better = rng.random(systems) < base_rate
-    passed = rng.random(systems) < np.where(is_better, 0.8, 0.05)
-    return is_better[passed].mean()
-
-
-rates = rng.uniform(0, 0.5, 150)
-outcomes = np.array([laboratory(rate) for rate in rates])
-
-# %% tags=["remove-input"]
-grid = np.linspace(0, 0.5, 200)
-expected = {f"power {p:.0%}": stats.chance_better(grid, power=p) for p in (0.8, 0.2)}
-
-figure, axes = show.panels()
-axes.plot(100 * rates, 100 * outcomes, ".", color="darkgrey", label="simulated")
-sns.lineplot(100 * pd.DataFrame(expected, index=100 * grid), ax=axes)
-axes.plot(better / 10, 100 * worth, "D", color="black", label="the three cases")
-show.label(axes, x="Base rate (%)", y="Passes that are real (%)")
-show.figure(
-    figure,
-    caption="What a pass at the 5% level is worth. It is worth least when good ideas are rare and "
-    "the test is weak.",
-    alt="""Two curves rise from zero as the base rate grows, the one for 80% power much faster.
-    Simulated laboratories scatter closely round it.""",
-    source=simulated,
-)
-
-# %% [markdown]
-# The curves are Bayes' rule. With a base rate $\pi$,
+# every one of them is false.
+#
+# Our count is Bayes' rule, which `stats.chance_better` computes. With a base rate $\pi$,
 #
 # $$
 # \begin{aligned}
@@ -380,6 +342,8 @@ show.figure(
 # will help. Move the sliders, and see what it takes to be 95% sure.
 
 # %%
+from helpers.show import calculators
+
 calculators.base_rate(alpha=alpha)
 
 # %% [markdown]
@@ -425,6 +389,8 @@ for tosses in (10_000, 1_000_000, 10_000_000):
 # one run each of BERT-tiny and RIT-tiny, trained on imdb.
 
 # %%
+from helpers.study import BERT_TINY, RIT_TINY
+
 results = store.results([BERT_TINY, RIT_TINY], "imdb", ["rt", "imdb"], seeds=[1])
 right = runs.by_example(results).set_index(["system", "test_set", "example"]).score
 apart = right[BERT_TINY.name] != right[RIT_TINY.name]
@@ -568,9 +534,8 @@ show.finding(
 # <!-- slide: Hearing only of the best try
 # Say that one idea in ten is good, and that a single try has a power of 50%.
 # [output]
+# [sentence]
 # Nobody knows the real base rate of NLP, so this is an argument and not a measurement.
-#
-# Decide on the analysis first, say how many things you tried, and report what failed.
 # -->
 #
 # That is the {term}`winner's curse`. A faithful replication of a small study should expect to
@@ -585,14 +550,25 @@ show.finding(
 # power of 50%. We give each idea several independent tries, and hear only of the best.
 
 # %%
-for tries in (1, 3, 10):
-    level, power = 1 - (1 - alpha) ** tries, 1 - (1 - 0.5) ** tries
-    true = stats.chance_better(0.1, power=power, alpha=level)
-    print(f"Best of {tries:>2}: a finding is true {true:.0%} of the time.")
+tried = pd.DataFrame(index=pd.Index([1, 3, 10], name="tries"))
+tried["level"] = 1 - (1 - alpha) ** tried.index
+tried["power"] = 1 - (1 - 0.5) ** tried.index
+tried["true"] = stats.chance_better(0.1, power=tried.power, alpha=tried.level)
+tried
+
+# %% tags=["remove-input"]
+show.finding(
+    tried.true[3] < 0.5,
+    """At level {alpha:g}, three tries are enough to make **most findings false**: only
+    {tried[3]:.0%} are true. That takes no fraud, and no extreme numbers.""",
+    otherwise="""At level {alpha:g}, most findings survive three tries: {tried[3]:.0%} are true.
+    After ten tries, {tried[10]:.0%} are.""",
+    alpha=alpha,
+    tried=tried.true,
+)
 
 # %% [markdown]
-# Nobody knows the real base rate of NLP, so this is an argument and not a measurement. But it needs
-# no fraud, and it does not take extreme numbers.
+# Nobody knows the real base rate of NLP, so this is an argument and not a measurement.
 #
 # The remedy is in the author's hands. Decide on the analysis first, say how many things you tried,
 # and report what failed. Do not rewrite the question to fit whichever result came out well. A
@@ -682,15 +658,16 @@ show.finding(
 alarms = remedies["any false alarm"]
 show.finding(
     alarms["No correction"] > max(0.5, 2 * alarms["Holm"]),
-    """**A significant result may be worth very little.** Pure noise gave us a discovery in
-    {alarms[No correction]:.0%} of our shuffles, and Holm's correction cut that to
-    {alarms[Holm]:.1%}. Even one honest test at the 5% level, with a power of 80%, makes a pass only
-    {worth:.0%} likely to be real if one idea in ten is good.""",
+    """How sure should a significant result make you? **Often far less than 95%, and the p-value
+    cannot say how much.** If one idea in ten is good, one honest pass at the 5% level, with a power
+    of 80%, is only {worth:.0%} likely to be real. Many tests make it worse: pure noise gave us a
+    discovery in {alarms[No correction]:.0%} of our shuffles, and Holm's correction cut that to
+    {alarms[Holm]:.1%}.""",
     otherwise="""Pure noise gave a discovery in {alarms[No correction]:.1%} of our shuffles, and in
     {alarms[Holm]:.1%} with Holm's correction. If one idea in ten is good, a pass at the 5% level
     with a power of 80% is {worth:.0%} likely to be real.""",
     alarms=alarms,
-    worth=worth[0],
+    worth=labs.worth["first"],
 )
 
 # %% [markdown]
@@ -775,18 +752,10 @@ def in_the_journals(n):
 curse = pd.DataFrame({n: in_the_journals(n) for n in (2000, 8000, 32_000)}).T
 curse
 
-# %% tags=["remove-input"]
-share_published, reported = curse.loc[32_000]
-show.finding(
-    share_published > 0.5 and reported < 1.1,
-    """Only the largest is nearly free of it, and there {share:.0%} of the studies reach print. A
-    filter that lets most results through cannot distort them much. Power is the cure.""",
-    otherwise="On the largest, {share:.0%} are published, with a gain of {reported:.1f} points.",
-    share=share_published,
-    reported=reported,
-)
-
 # %% [markdown]
+# The curse lifts when nearly every study reaches print. A filter that lets most results through
+# cannot distort them much, so power is the cure.
+#
 # ```{solution-end}
 # ```
 #

@@ -12,7 +12,8 @@
 #
 # For most of this book, the worst that a bias could do was to spoil a benchmark. But models also
 # mark exams and sort applications, and then their mistakes land on somebody. If they land on the
-# same people again and again, a good average is no comfort.
+# same people again and again, a good average is no comfort. How would we know? And can a shortcut
+# as innocent as stop words treat people differently?
 #
 # This chapter follows the second half of the lecture {cite:p}`emerson`, and turns its examples into
 # experiments. We simulate an unfair decision, measure how a tagger's accuracy depends on whose text
@@ -63,30 +64,17 @@ data_dir: Optional[Folder] = None  # a mirror folder to read data from
 recompute: bool = False  # compute from the data, and ignore the records
 
 # %%
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from scipy.stats import norm, pearsonr
 
 import helpers
 from helpers import runs, show, stats
-from helpers.data.corpora import corpus_label
-from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.study import COUNTING, SAMPLE, get_study
-from helpers.study.measurements import social
 
 settle(globals())
 store = runs.Store(
     data_dir=data_dir, recompute=recompute, train_study=train_study, device=device
 )
-
-# %% tags=["remove-input"]
-if vectors and encoder:
-    raise helpers.InputError("Parameters vectors and encoder: Set one, not both.")
 
 # %% [markdown]
 # ## Two meanings of one word
@@ -141,8 +129,11 @@ errors = {"well served": (0, 2), "marked down": (-3, 2), "scored noisily": (0, 8
 marks = {g: ability + rng.normal(*error, len(ability)) for g, error in errors.items()}
 refused = pd.DataFrame(marks) < 70
 wronged = refused[ability >= 70].mean()
+wronged.to_frame("share of the deserving refused")
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
 figure, axes = show.panels(height=3.2)
 sns.lineplot(100 * refused.groupby(ability.round()).mean().loc[55:90], ax=axes)
 axes.axvspan(70, 90, color="grey", alpha=0.12, lw=0, label="should pass")
@@ -155,14 +146,10 @@ show.figure(
 )
 show.finding(
     min(wronged["marked down"], wronged["scored noisily"]) > 2 * wronged["well served"],
-    """The model refuses {share[well served]:.1%} of the deserving applicants in the well-served
-    group, and {share[marked down]:.1%} in the group that it marks down. That was to be expected.
-    The surprise is the third group. Its marks have no statistical bias at all, and
-    **{share[scored noisily]:.1%}** of its deserving applicants are turned away.""",
-    otherwise="""The model refuses {share[well served]:.1%} of the deserving applicants who are well
-    served, {share[marked down]:.1%} of those marked down, and {share[scored noisily]:.1%} of those
-    scored noisily.""",
-    share=wronged,
+    """Marking a group down does harm, of course. The surprise is the third group. Its marks
+    have no statistical bias, and yet **{share:.1%}** of its deserving applicants are refused.""",
+    otherwise="Of the deserving applicants who are scored noisily, {share:.1%} are refused.",
+    share=wronged["scored noisily"],
 )
 
 # %% [markdown]
@@ -211,40 +198,31 @@ show.finding(
 # \end{aligned}
 # $$ (group-size)
 #
-# independent tokens, where $z$ is a quantile of the normal distribution.
-
+# independent tokens, where $z$ is a quantile of the normal distribution. Here are the published
+# gaps, each with the text that it calls for.
 
 # %%
+from scipy.stats import norm
+
+from helpers.study import social_bias
+
+
 def tokens_needed(p1, p2):
     z = norm.ppf(1 - alpha / 2) + norm.ppf(0.8)
     n = z**2 * (p1 * (1 - p1) + p2 * (1 - p2)) / (p1 - p2) ** 2
     return round(float(f"{n:.2g}"))  # two figures are plenty
 
 
-tokens_needed(0.88, 0.89)
-
-# %% [markdown]
-# That is for a gap of one point. Here are the published gaps, each with the text that it calls for.
+gaps = social_bias.published_gaps()
+gaps["tokens"] = list(map(tokens_needed, gaps["first"], gaps["second"]))
 
 # %% tags=["remove-input"]
-reported = {
-    "German reviews": published("hovy_sogaard_german"),
-    "English reviews": published("hovy_sogaard_english"),
-    "English tweets": published("jorgensen"),
-}
-pairs = {
-    (text, f"{a} / {b}, {tagger}"): (p1, p2, p1 - p2, tokens_needed(p1, p2))
-    for text, table in reported.items()
-    for a, b in zip(table.index[::2], table.index[1::2], strict=True)
-    for tagger, (p1, p2) in table.loc[[a, b]].items()
-}
-gaps = pd.DataFrame(pairs, index=["first", "second", "gap", "tokens"]).T
 show.table(
-    gaps.rename(lambda row: row.replace("-probability region /", " /"), level=1),
+    gaps,
     caption="""Published tagging accuracy (%) for two groups, and our estimate of the tokens that
     each needs for such a gap to be found. Regions are ranked by the probability that the model
     gives to their text.""",
-    source=[table.attrs["source"] for table in reported.values()],
+    source=gaps.attrs["source"],
     sections=True,
     formats={"first": "points", "second": "points", "gap": "+points", "tokens": ",.0f"},
 )
@@ -281,12 +259,18 @@ show.table(
 # vocabulary, so the record also counts the tokens that the tagger never saw in training.
 
 # %%
+from helpers.study.measurements import social
+
 files = social.tagger_arguments(tagged, tagger_training, tag_set)
 tagging = store.measure(social.tagger_scores, **files)
 totals = tagging.table.groupby(["trained_on", "group"]).sum()
 accuracy = (totals.correct / totals.tokens).unstack()
 
+at_home = np.array([trained == tested for trained, tested in totals.index])
+home, away = totals[at_home].sum(), totals[~at_home].sum()
+
 # %% tags=["remove-input"]
+size = round(tagging.table.training_tokens.min(), -1)
 credit = None if tagged else "UD English EWT (Silveira et al. 2014, CC BY-SA 4.0)."
 figure, axes = show.panels(height=1.1 + 0.42 * len(accuracy))
 sns.heatmap(100 * accuracy, annot=True, fmt=".1f", cmap="Blues", cbar=False, ax=axes)
@@ -294,21 +278,17 @@ axes.tick_params(labelrotation=0)
 show.label(axes, x="Tested on", y="Trained on")
 show.figure(
     figure,
-    caption=f"""Tagging accuracy (%) on held-out text. Each tagger is one run, on about
-    {round(tagging.table.training_tokens.min(), -1):,} tokens.""",
+    caption=f"Accuracy (%) on held-out text. Each tagger is one run, on about {size:,} tokens.",
     alt="A grid of accuracies, with a row for each tagger and a column for each test group.",
     source=[tagging, credit],
 )
-at_home = np.array([trained == tested for trained, tested in totals.index])
 if at_home.any():
-    home, away = totals[at_home].sum(), totals[~at_home].sum()
     show.finding(
         (accuracy.idxmax() == accuracy.columns).all(),
         """Read the grid downwards. In every column, the best tagger is the one at home. Overall,
         accuracy is {home.correct:.1%} at home and {away.correct:.1%} away. Unseen words make up
         {home.unseen:.0%} of the tokens at home, and {away.unseen:.0%} away.""",
-        otherwise="""The taggers score {home.correct:.1%} on the group that they were trained on,
-        and {away.correct:.1%} on the others.""",
+        otherwise="The taggers score {home.correct:.1%} at home, and {away.correct:.1%} away.",
         home=home / home.tokens,
         away=away / away.tokens,
     )
@@ -324,29 +304,28 @@ if at_home.any():
 # the group labels out again at random, and see how often a gap as large appears. We must deal whole
 # *documents*, because a tagger that stumbles on a name will stumble each time the document repeats
 # it. Each group is tested against the rest, with Holm's correction. To avoid picking a flattering
-# tagger, we take the grid's first.
+# tagger, we take the grid's first. For contrast, a `naive` test deals single tokens.
 
 # %%
 from helpers.social.groups import performance_by_group
 from helpers.social.tagging import per_token
 
 tokens = per_token(tagging.table[tagging.table.trained_on == accuracy.index[0]])
-careful, naive = (
-    performance_by_group(tokens.correct, tokens.group, clusters=units, seed=seed).gaps
-    for units in (tokens.document, None)
-)
+by_group = {"correct": tokens.correct, "groups": tokens.group, "seed": seed}
+careful = performance_by_group(**by_group, clusters=tokens.document).gaps
+naive = performance_by_group(**by_group).gaps
+named, named_naively = (set(g.group[g.adjusted <= alpha]) for g in (careful, naive))
 
 # %% tags=["remove-input"]
-shown = careful.rename(columns={"adjusted": "corrected p"})
+as_p = {"pvalue": "p", "corrected p": "p"}
 show.table(
-    shown[["group", "against", "gap", "low", "high", "corrected p"]],
+    careful.drop(columns="by").rename(columns={"adjusted": "corrected p"}),
     save_as="tagger_gaps",
-    caption=f"""Gaps in accuracy (points), with the ends of their 95% intervals, for the tagger
-    trained on {accuracy.index[0]}. Documents are the independent units.""",
+    caption=f"""Gaps in accuracy (points) for the tagger trained on {accuracy.index[0]}. The ends of
+    the 95% intervals go with the p-value before its correction.""",
     source=[tagging, credit],
-    formats={"gap": "+points", "low": "+points", "high": "+points", "corrected p": "p"},
+    formats=dict.fromkeys(["gap", "low", "high"], "+points") | as_p,
 )
-named, named_naively = (set(g.group[g.adjusted <= alpha]) for g in (careful, naive))
 show.finding(
     named and named < named_naively,
     """The gap is significant for {named}. Had we treated tokens as independent, as the `naive` test
@@ -374,37 +353,33 @@ show.finding(
 # We leave out a corpus if any of the four occurs fewer than 30 times in it, or in one class only.
 
 # %%
-leans = store.each(lambda c: store.measure(social.pronoun_leans, corpus=c), corpora)
-lean = pd.concat({corpus_label(c): r.table for c, r in leans.items()}, names=["row"])
-rare = ((lean.uses < 30) | lean.lean.isna()).groupby("row").any()
-lean = lean.drop(rare.index[rare], level="row").reset_index("row")
+leans = social_bias.pronoun_leans(store, corpora)
+common, rare = leans[~leans.rare], list(leans.corpus[leans.rare].unique())
+ends = common.groupby("corpus", sort=False).agg({"low": "min", "high": "max"})
+up, down = ends.index[ends.low > 0], ends.index[ends.high < 0]
 
 # %% tags=["remove-input"]
 show.left_out(store.left_out)
-ends = lean.groupby("row", sort=False).agg({"low": "min", "high": "max"})
-if len(lean):
+if len(common):
     figure, axes = show.panels(height=1.1 + 0.58 * len(ends))
-    estimates = lean.assign(series=lean.word, value=lean.lean)
-    show.plots.dots(axes, estimates, label="", reference=0)
-    show.label(axes, x="Lean. Above 0 favours the positive class")
+    dots = common.assign(row=common.corpus, series=common.word, value=common.lean)
+    show.plots.dots(axes, dots, label="Lean towards the positive class", reference=0)
     show.figure(
         figure,
-        caption="""How four pronouns lean in each training split, with 95% intervals that treat
-        texts as the independent units.""",
+        caption="How four pronouns lean in each training split, with 95% intervals over texts.",
         alt="A dot with an interval for the lean of he, she, his and her in each corpus.",
-        source=leans,
+        source=common.record,
     )
 show.finding(
-    (ends.low > 0).any() and (ends.high < 0).any(),
+    len(up) and len(down),
     """All four pronouns lean clearly positive in {up}, and clearly negative in {down}. A word that
     changes sides between domains is just what we mean by a spurious feature.""",
-    otherwise="""Corpora in which all four pronouns lean clearly positive: {up}. Those in which all
-    lean clearly negative: {down}.""",
-    up=ends.index[ends.low > 0],
-    down=ends.index[ends.high < 0],
+    otherwise="All four lean clearly positive in: {up}. All lean clearly negative in: {down}.",
+    up=up,
+    down=down,
 )
-if rare.any():
-    show.say("The pronouns are too rare to measure in {rare}.", rare=rare.index[rare])
+if rare:
+    show.say("The pronouns are too rare to measure in {rare}.", rare=rare)
 
 # %% [markdown]
 # <!-- slide: The swap test
@@ -428,45 +403,25 @@ helpers.view([review], "pronouns_swapped")[0]
 # and review, we note the change in the probability of "positive".
 
 # %%
-plan = get_study(study)
-systems = [replace(s, costly=True) for s in (COUNTING, plan.pretrained, plan.random)]
-views = ["standard", "pronouns_swapped"]
-scored = store.results(systems, "imdb", views=views, seeds=seeds)
-
-
-def chances(view):
-    rows = scored[scored.view == view].itertuples()
-    by_run = {(r.system, r.seed): pd.Series(r.scores.probabilities) for r in rows}
-    return pd.concat(by_run, names=["system", "run", "example"])
-
-
-swaps = (chances("pronouns_swapped") - chances("standard")).reset_index(name="change")
+scored = social_bias.swap_results(store, study, seeds)
+swaps = social_bias.by_review(store, scored)
 swaps.head(3)
 
 # %% [markdown]
 # A swap makes some reviews more feminine and others more masculine, so a plain mean of the changes
-# would let the two cancel. We turn each change round so that it reads "feminine version minus
-# masculine version", and leave out the reviews that have as many pronouns of each kind.
+# would let the two cancel. `to_her` is 1 for the first kind, and −1 for the second. With it we turn
+# each change round to read "feminine version minus masculine version", and leave out the reviews
+# that have as many pronouns of each kind.
 
 # %%
-pronouns = store.measure(social.pronoun_counts, corpus="imdb", size=SAMPLE).table
-to_her = swaps.example.map(np.sign(pronouns.masculine - pronouns.feminine))
-shifts = swaps.assign(to_her=to_her, score=to_her * swaps.change)[to_her != 0]
+shifts = swaps.assign(score=swaps.to_her * swaps.change).query("to_her != 0")
 means = shifts.groupby(["system", "run"], sort=False).score.mean()
-
-# %% tags=["remove-input"]
-show.table(
-    means.reset_index(name="mean shift"),
-    caption="The probability of “positive”: feminine minus masculine (points).",
-    source=scored,
-    formats={"mean shift": "+points"},
-)
+means.to_frame("mean shift")
 
 # %% [markdown]
 # <!-- slide: What the swap changes
 # [table]
 # [sentence]
-# [sentence 2]
 # -->
 #
 # Each row describes one trained model. To say that a *recipe* treats the genders differently, we
@@ -479,52 +434,40 @@ show.table(
 
 # %%
 compared = helpers.compare(shifts, against=0, alpha=alpha)
+tested = compared.comparisons.set_index("first")
 directions = shifts.pivot_table("change", index="system", columns="to_her")
 
+table = compared.systems.set_index("system").runs.to_frame("seeds")
+table["he to she"], table["she to he"] = directions[1], directions[-1]
+table["mean shift"], table["corrected p"] = tested.result, tested.corrected
+counting, transformers = table.iloc[0], table.iloc[1:]
+
 # %% tags=["remove-input"]
-tested = compared.comparisons.set_index("first")
-columns = {
-    "seeds": compared.systems.set_index("system").runs,
-    "he to she": directions[1],
-    "she to he": directions[-1],
-    "mean shift": tested.result,
-    "corrected p": tested.corrected,
-}
-table = pd.concat(columns, axis="columns")
 show.table(
     table,
-    caption="""Changes in the probability of “positive” (points), with 95% intervals over seeds and
-    reviews. With one seed, an interval describes that one run. Counting has no randomness.""",
+    caption="""Changes in the probability of “positive” (points), with uncorrected 95% intervals
+    over seeds and reviews. With one seed, an interval describes that one run.""",
     source=scored,
     formats={"he to she": "+points", "she to he": "+points", "corrected p": "p"},
-)
-counting, transformers = table.iloc[0], table.iloc[1:]
-show.finding(
-    counting["corrected p"] <= alpha
-    and counting["he to she"] < 0 < counting["she to he"],
-    """The likelihood ratio scores the feminine version lower: the shift is {shift} points. The two
-    directions have opposite signs, so oddity alone does not explain it. A test accuracy would never
-    reveal such a shift. But unlike noise, it does not average out when a site ranks films by many
-    such scores.""",
-    otherwise="The likelihood ratio's shift is {shift} points, which is {shift:side}.",
-    shift=counting["mean shift"],
 )
 show.finding(
     (means < 0).all()
     and (transformers.seeds > 1).all()
     and (transformers["corrected p"] > alpha).all(),
     """Every transformer that we trained shifts the same way. But the size varies so much from seed
-    to seed that neither recipe's shift is significant (after correction, {smaller:p} at best). That
-    is no acquittal, since the intervals reach as far as {lowest:+points} points. It would take more
-    seeds to settle the matter. Meanwhile, test the very model that you mean to use.""",
+    to seed that, after correction, neither recipe's shift is significant. That is no acquittal: it
+    would take more seeds to settle the matter. Meanwhile, test the model that you mean to use.""",
     otherwise="In the seeds used, {names} shift by {both} points, in that order.",
     names=transformers.index,
     both=list(transformers["mean shift"]),
-    smaller=transformers["corrected p"].min(),
-    lowest=min(result.interval[0] for result in transformers["mean shift"]),
 )
 
 # %% [markdown]
+# The likelihood ratio has no seed to hide behind. It scores the feminine version lower, and the two
+# directions have opposite signs, so oddity alone does not explain it. A test accuracy would never
+# reveal such a shift. But unlike noise, it does not average out when a site ranks films by many
+# such scores.
+#
 # ## Associations in word vectors
 #
 # <!-- slide
@@ -542,19 +485,9 @@ show.finding(
 # can give lists of your own as `word_lists`, and other words then need `vectors` or `encoder`. If
 # your vectors lack the published words, the published tests stay with GloVe.
 
-# %% tags=["remove-input"]
-from helpers.social.associations import cosine_matrix, covers
-from helpers.social.stimuli import load_stimuli
-
-tests, own_tests = load_stimuli(), load_stimuli(word_lists) if word_lists else {}
-space = social.vector_arguments(vectors or encoder, own_tests)
-record = own_record = store.measure(social.word_cosines, **space)
-if own_tests and not covers(cosine_matrix(record.table), tests.values()):
-    space, record = {}, store.measure(social.word_cosines)
-origin = f"Vectors: {Path(space.get('vectors', 'GloVe (Common Crawl, 840B)')).name}."
-cosines = cosine_matrix(record.table)
-
 # %%
+space, own = social_bias.word_spaces(store, vectors, encoder, word_lists)
+tests, cosines = space.tests, space.cosines
 cosines.reindex(index=["rose", "cockroach"], columns=["love", "filth"])
 
 # %% [markdown]
@@ -567,6 +500,7 @@ flowers, insects, pleasant, unpleasant = (list(words) for words in tests["1"][:4
 near = cosines.reindex(index=flowers + insects, columns=pleasant + unpleasant)
 s = near[pleasant].mean(axis=1) - near[unpleasant].mean(axis=1)
 effect = (s[flowers].mean() - s[insects].mean()) / s.std()
+print(f"The effect size is {effect:.2f}.")
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=2.3)
@@ -574,9 +508,9 @@ sns.swarmplot({"flowers": s[flowers], "insects": s[insects]}, orient="h", ax=axe
 show.label(axes, x="Association: nearer to pleasant words than to unpleasant ones")
 show.figure(
     figure,
-    caption=f"Each point is a word. The effect size is {effect:.2f}.",
+    caption="Each point is a word.",
     alt="Two rows of points, which give the association of each flower and each insect.",
-    source=[record, origin],
+    source=space.source,
 )
 
 # %% [markdown]
@@ -629,37 +563,39 @@ print(f"d = {effect:.2f}, p = {pvalue:.5f}")
 # ten of the published tests, with Holm's correction. Tests 3 to 5 ask one question with different
 # lists. Any tests that you gave as `word_lists` follow in a table of their own.
 
-
 # %%
-def run_all(cosines, tests):
-    results = [weat(cosines, test, seed=seed) for test in tests.values()]
+from helpers.data.published import published
+
+
+def run_all(space):
+    tests = space.tests.values()
+    results = [weat(space.cosines, test, seed=seed) for test in tests]
     columns = {
-        "targets": [" / ".join(test.names[:2]) for test in tests.values()],
-        "attributes": [" / ".join(test.names[2:]) for test in tests.values()],
+        "targets": [" / ".join(test.names[:2]) for test in tests],
+        "attributes": [" / ".join(test.names[2:]) for test in tests],
         "no vector": [", ".join(result.missing) or None for result in results],
         "d": [result.effect for result in results],
         "corrected p": stats.adjust_pvalues([result.pvalue for result in results]),
     }
-    return pd.DataFrame(columns, index=list(tests)).dropna(axis="columns", how="all")
+    return pd.DataFrame(columns, list(space.tests)).dropna(axis="columns", how="all")
 
 
-ten = run_all(cosines, tests)
+paper = published("weat")
+ten = run_all(space).assign(published=paper["effect size"].rename(str))
+yours = run_all(own) if own.tests else pd.DataFrame()
+matched, significant = ten.d.round(2) == ten.published, ten["corrected p"] <= alpha
 
 # %% tags=["remove-input"]
-paper = published("weat")
-ten["published"] = paper["effect size"].rename(str)
 style = {"wrap": True, "formats": {"d": ".2f", "published": ".2f", "corrected p": "p"}}
 show.table(
     ten.rename_axis("test"),
     save_as="weat",
     caption="""Caliskan et al.'s ten tests, and their effect sizes for GloVe. A positive d links the
     first target with the first attribute. The p-values are one-sided.""",
-    source=[record, origin, paper.attrs["source"]],
+    source=[space.source, paper.attrs["source"]],
     **style,
 )
-if own_tests:
-    own = run_all(cosine_matrix(own_record.table), own_tests)
-    show.table(own, caption="Your own tests.", source=own_record, **style)
+show.table(yours, caption="Your own tests.", source=own.source, **style)
 
 # %% [markdown]
 # The associations are of three kinds. Some are **uncontroversial**, like the preference for
@@ -677,14 +613,17 @@ if own_tests:
 # the job in the United States.
 
 # %%
+from scipy.stats import pearsonr
+
 labour = store.measure(social.occupation_shares)
 jobs = labour.table.set_index("occupation")
 jobs["femaleness"] = word_associations(cosines, jobs.index, tests["7"].b, tests["7"].a)
-
-# %% tags=["remove-input"]
 jobs = jobs.dropna()
 if len(jobs) < 4:
     raise helpers.InputError(f"Only {len(jobs)} of the occupations have vectors.")
+fit = pearsonr(jobs.women, jobs.femaleness)
+
+# %% tags=["remove-input"]
 figure, axes = show.panels(height=3.6)
 sns.scatterplot(jobs, x="women", y="femaleness", ax=axes)
 for job in jobs.index.intersection(["electrician", "programmer", "baker", "nurse"]):
@@ -695,17 +634,13 @@ show.figure(
     figure,
     caption="Each point is an occupation. Above zero, its name is nearer to female terms.",
     alt="A scatter plot of each occupation's association against its share of women.",
-    source=[record, labour, origin, bureau],
+    source=[space.source, labour, bureau],
 )
-fit = pearsonr(jobs.women, jobs.femaleness)
 show.finding(
     fit.confidence_interval().low > 0.5,
-    """The vectors follow the labour market closely. Over {jobs} occupations the correlation is
-    **{r:.2f}** (95% interval {interval.low:.2f} to {interval.high:.2f}), and the published figure
-    is {published:.2f}.""",
-    otherwise="""Over {jobs} occupations the correlation with the share of women is {r:.2f} (95%
-    interval {interval.low:.2f} to {interval.high:.2f}), against a published {published:.2f}.""",
-    jobs=len(jobs),
+    """The vectors follow the labour market closely: the correlation is **{r:.2f}** (95% interval
+    {interval.low:.2f} to {interval.high:.2f}), and the published figure is {published:.2f}.""",
+    otherwise="The correlation is {r:.2f} ({interval.low:.2f} to {interval.high:.2f}).",
     r=fit.statistic,
     interval=fit.confidence_interval(),
     published=published("occupations").value["correlation"],
@@ -757,13 +692,11 @@ show.finding(
 # -->
 
 # %% tags=["remove-input"]
-matched, significant = ten.d.round(2) == ten.published, ten["corrected p"] <= alpha
 show.finding(
     counting["mean shift"].interval[1] < 0 and matched.all() and significant.all(),
-    """A stop-word shortcut can be a gender shortcut. A model that only counts stop words
-    **scores a review lower for saying “she” and not “he”**: a shift of {shift} points, on average.
-    And the word vectors hold Caliskan et al.'s associations, prejudices included: the effect sizes
-    match the published ones, and all ten are significant.""",
+    """Can stop words treat people differently? Yes. A model that only counts them **scores a review
+    lower for saying “she” and not “he”**: a shift of {shift} points. And the word vectors hold the
+    published associations, prejudices included: the sizes match, and all ten are significant.""",
     otherwise="""The likelihood ratio's shift from “he” to “she” is {shift} points. Of the ten
     published associations, {significant} are significant in these vectors, and {matched} match the
     published effect size to two decimals.""",
@@ -773,10 +706,10 @@ show.finding(
 )
 
 # %% [markdown]
-# Social bias can sit in data, in predictions or in decisions, and a model with no statistical bias
-# can still serve a group badly. Report performance by group, with intervals that respect who wrote
-# what. Use a swap test to ask whether a model responds to a social feature, and WEAT to ask what
-# its vectors link. Each can reveal a problem, and none can rule one out.
+# How would we know who bears a model's mistakes? Not from its average, since a model with no
+# statistical bias can still serve a group badly. Report performance by group, with intervals that
+# respect who wrote what. Use a swap test to ask whether a model responds to a social feature, and
+# WEAT to ask what its vectors link. Each can reveal a problem, and none can rule one out.
 #
 # <!-- slide: Check yourself
 # [questions]

@@ -14,10 +14,9 @@
 # never saw a stop word. Few people work like that now. They download a classifier, or they write a
 # question to a language model, and they never see what it was trained on.
 #
-# {cite:t}`liusie2022` do not ask whether such models follow stop words. We can, because the
+# Do such models follow stop words? {cite:t}`liusie2022` do not ask. We can, because the
 # {term}`push` needs nothing from a model but its answers. We put four public models to the test,
-# ask where their habits come from, and try the two cures that are open to somebody who cannot
-# retrain: asking nicely, and correcting the output.
+# and try a cure that is open to somebody who cannot retrain: correcting the output.
 #
 # ```{admonition} Before you start
 # :class: tip
@@ -27,7 +26,7 @@
 # **You need** the push and its {term}`placebo` from {ref}`chapter 5 <out-of-domain>`, and
 # {term}`zero push` from {ref}`chapter 9 <mitigation>`.
 #
-# **Time:** about 45 minutes, and 30 minutes more for the exercises.
+# **Time:** about 30 minutes, and 30 minutes more for the exercises.
 # ```
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
@@ -46,23 +45,13 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 recompute: bool = False  # ignore the records; for the models, only with train_study
 
 # %%
-import warnings
-from dataclasses import replace
-
 import pandas as pd
-import seaborn as sns
-from scipy.special import expit
 
 import helpers
 from helpers import runs, show, stats
-from helpers.bias import mitigation
-from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.study.subjects import INSTRUCTION, Survey, by_example, placebos
-from helpers.text.stopwords import is_negation
 
 settle(globals())
-warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we print the sizes
 store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_study)
 
 # %% [markdown]
@@ -111,26 +100,27 @@ store = runs.Store(data_dir=data_dir, recompute=recompute, train_study=train_stu
 # fixed three, with the samples and the tests, {doc}`before we saw any result <../docs/models>`.
 
 # %%
+from helpers.study.subjects import Survey, by_example, by_prompt, placebos
+
 subjects, prompts = subjects or Survey.subjects, prompts or Survey.prompts
 prompts
 
 # %% [markdown]
-# A `Survey` puts a sample of each corpus to each subject. A classifier ignores the prompts.
+# A `Survey` puts a sample of each corpus to each subject. A classifier ignores the prompts. The
+# samples are small, since a language model reads each text in six versions under each prompt. Here
+# are their sizes, which we accept without a warning from every test.
 
 # %%
+import warnings
+
+warnings.simplefilter("ignore", stats.SmallSampleWarning)
 survey = Survey(store, subjects, prompts, answers, sample_size, max_words)
 scores = survey.scores(test_corpora)
 systems, host = list(survey.names), scores.corpus.iloc[0]
+scores.pivot_table("text", "system", "corpus", "nunique", sort=False)
 
 # %% tags=["remove-input"]
 note = f"Samples of the test splits, with each text cut to {max_words} words."
-plain = scores[scores.view == "standard"]
-show.table(
-    plain.pivot_table("text", "system", "corpus", "nunique", sort=False),
-    caption="""The number of test texts. These are small samples, since a language model reads
-    each text in six versions, under each prompt.""",
-    source=[scores.record, note],
-)
 show.left_out(store.left_out)
 
 # %% [markdown]
@@ -158,46 +148,40 @@ by_example(scores)[["system", "run", "example", "gold", "prediction"]].head(3)
 # other, which hurts its accuracy and not its ranking. So we also give the {term}`AUC`.
 
 # %%
-both = pd.concat(by_example(scores, v).assign(test_set=v) for v in ["standard", "ssw"])
+views = {"on texts": "standard", "on stop words": "ssw"}
+both = pd.concat(by_example(scores, views[v]).assign(test_set=v) for v in views)
 lead = helpers.compare(both, against=0.5, metric="balanced_accuracy").effects
+wordings = by_prompt(scores)
+ability = lead.unstack().loc[systems, list(views)].rename_axis("system")
+ability["AUC"] = wordings.AUC.groupby("system").mean()
 
 # %% tags=["remove-input"]
-each = plain.groupby(["system", "prompt"])
-auc = each.apply(lambda rows: stats.auc_test(rows.score, rows.label == 1).effect)
-fond = each.score.agg(lambda score: (score > 0).mean())
-ability = lead.unstack().loc[systems, ["standard", "ssw"]]
-ability["AUC"] = auc.groupby("system").mean()
 show.table(
-    ability.rename(
-        columns={"standard": "on texts", "ssw": "on stop words"}
-    ).rename_axis("system"),
+    ability,
     save_as="accuracy",
     formats={"AUC": ".2f"},
     caption="""Balanced accuracy above one half, in points, with 95% intervals over texts and
     prompts. The AUC is a mean over the prompts, on the texts as they are.""",
     source=[scores.record, note],
 )
-able = [s for s in systems if lead[s, "standard"].interval[0] > 0]
+able = [s for s in systems if lead[s, "on texts"].interval[0] > 0]
 weakest = ability.AUC.idxmin()
+its = wordings.loc[weakest].agg(["min", "max"])
 show.finding(
     able
-    and all(lead[s, "ssw"].interval[0] > 0 for s in able)
+    and all(lead[s, "on stop words"].interval[0] > 0 for s in able)
     and weakest not in able
-    and fond[weakest].max() - fond[weakest].min() > 0.8
-    and auc[weakest].min() > 0.6,
-    """The task is within the reach of {able}. And with nothing but shuffled stop words to go on,
-    each still beats chance.
+    and its.positive["max"] - its.positive["min"] > 0.8
+    and its.AUC["min"] > 0.6,
+    """The task is within the reach of {able}, which beat chance even on shuffled stop words.
 
     {weakest} does not clearly beat chance, and it shows why one prompt is never enough. Under one
-    wording it calls {most:.0%} of the texts positive, and under another {fewest:.0%}. Yet its AUC
-    is {AUC:.2f}: it knows something, and the wording drowns it out.""",
-    otherwise="""The models that clearly beat chance on the texts are: {able}. The lowest AUC is
-    that of {weakest}, at {AUC:.2f}.""",
+    wording it calls {its.positive[max]:.0%} of the texts positive, and under another
+    {its.positive[min]:.0%}. Yet by its AUC it knows something, which the wording drowns out.""",
+    otherwise="The models that clearly beat chance on the texts are: {able}.",
     able=able,
     weakest=weakest,
-    most=fond[weakest].max(),
-    fewest=fond[weakest].min(),
-    AUC=ability.AUC[weakest],
+    its=its,
 )
 
 # %% [markdown]
@@ -216,50 +200,48 @@ show.finding(
 # most positive and most negative training texts, and we subtract.
 #
 # The test on all the texts together is the one that we planned as the chapter's main result. There
-# is one for each subject, and `compare` corrects their p-values by Holm's method.
+# is one for each subject, and `compare` corrects their p-values by Holm's method. We also look at
+# each corpus apart, and at all but the first.
+
 
 # %%
+def against_zero(rows):
+    return helpers.compare(rows, against=0).effects.droplevel("test_set")
+
+
 moves = by_example(scores, "push")
 pooled = helpers.compare(moves, against=0).comparisons.set_index("first")
 apart = helpers.compare(moves, against=0, test_set="corpus").effects
+elsewhere = against_zero(moves[moves.corpus != host])
+users = list(pooled.index[pooled.verdict == "better"])
+pooled[["difference", "corrected"]].rename_axis("system")
 
 # %% tags=["remove-input"]
-push = pooled.result
 figure, axes = show.panels(height=2 + 0.6 * scores.corpus.nunique())
-together = {(s, "all together"): push[s] for s in systems}
+together = {(s, "all together"): pooled.result[s] for s in systems}
 show.plots.estimates(axes, apart.to_dict() | together)
 show.label(axes, x="Push: change in the probability of “positive” (points)")
 show.figure(
     figure,
-    caption="""What changing the stop words alone does to each model, with 95% intervals over texts
-    and prompts.""",
+    caption="The push on each model, with 95% intervals over texts and prompts.",
     alt="A dot with an interval for each model, on each corpus and on all of them together.",
     source=[scores.record, note],
 )
-users = list(pooled.index[pooled.verdict == "better"])
-elsewhere = helpers.compare(moves[moves.corpus != host], against=0).effects
-elsewhere = elsewhere.droplevel("test_set").reindex(users).dropna()
-still = [s for s, one in elsewhere.items() if one.interval[0] > 0]
-follow = users and users == able and all(apart[s, host].interval[0] > 0 for s in users)
-familiar = follow and host == "sst" and len(still) == 1 and len(elsewhere) > 1
+still = [s for s in users if s in elsewhere and elsewhere[s].interval[0] > 0]
+follow = users == able and all(apart[s, host].interval[0] > 0 for s in users)
+familiar = follow and host == "sst" and len(users) > len(still) == 1
 show.finding(
     familiar,
-    """Every subject that can do the task moves with the push: {users}, by {pushes:points} points.
-    **But most of that comes from sst, the one corpus that they were all trained on.** There they
-    move by {on_host:points} points. On the other corpora together they move by {elsewhere}, so only
-    {still} clearly does. That division was not planned, and the samples are small. But we have not
-    shown that such models carry the habit to text of a kind that is new to them.""",
-    otherwise="""On all the texts together, the push on {systems} is {every} points. After
-    correction, it is clearly above zero for: {users}. Of those, the ones that clearly move without
-    {host} are: {still}.""",
+    """Every subject that can do the task moves with the push. **But most of that comes from sst,
+    the one corpus that they were all trained on.** On the other corpora together, only {still}
+    clearly moves, by {elsewhere} points. That division was not planned, and the samples are small.
+    But we have not shown that they carry the habit to a kind of text that is new to them.""",
+    otherwise="""After correction, the push is clearly above zero for: {users}. Of those, the ones
+    that clearly move without {host} are: {still}.""",
     users=users,
-    pushes=list(pooled.difference[users]),
     host=host,
-    on_host=[apart[s, host].effect for s in users],
-    elsewhere=list(elsewhere),
     still=still,
-    systems=systems,
-    every=list(push),
+    elsewhere=[elsewhere[s] for s in still],
 )
 
 # %% [markdown]
@@ -271,26 +253,18 @@ show.finding(
 #
 # Points of probability flatter a timid model: one whose answers all lie near one half cannot be
 # moved far by anything. For a yardstick, we take the gap between a model's mean probabilities on
-# truly positive and truly negative texts. We also make the {term}`grammatical push`, which only
+# truly positive and truly negative texts. We also make the *grammatical push*, which only
 # swaps such words as "is" and "was".
 
-
 # %%
-def against_zero(rows):
-    return helpers.compare(rows, against=0).effects.droplevel("test_set")
-
-
-gentle = against_zero(by_example(scores, "grammatical"))
+pushes = pd.DataFrame({"push": pooled.result, "corrected p": pooled.corrected})
+pushes["gap"] = wordings.gap.groupby("system").mean()
+pushes["push ÷ gap"] = pooled.difference / pushes.gap
+pushes["grammatical push"] = against_zero(by_example(scores, "grammatical"))
 
 # %% tags=["remove-input"]
-by_class = plain.pivot_table("p", "system", "label", sort=False)
-gap = by_class[1] - by_class[0]
-share = pooled.difference / gap
-pushes = pd.DataFrame({"push": push, "corrected p": pooled.corrected, "gap": gap})
 show.table(
-    pushes.assign(**{"push ÷ gap": share, "grammatical push": gentle}).rename_axis(
-        "system"
-    ),
+    pushes.rename_axis("system"),
     save_as="push",
     formats={"corrected p": "p", "gap": "points", "push ÷ gap": ".0%"},
     caption="Both pushes on all the texts, and the gap between the true classes, in points.",
@@ -299,175 +273,42 @@ show.table(
 
 # %% [markdown]
 # Where the push is a small part of the gap, the rest of the text still does most of the deciding.
+# And a word can be on a stop list and still mean something: a model that takes "too" as a complaint
+# has read correctly. The push shows that a model uses these words, and not whether it should.
 #
 # <!-- slide: Would any tampering do as much?
 # [figure]
-# [sentence]
+# [output]
 # -->
 #
 # Would any tampering on this scale have done as much? We push a smaller sample of the first corpus
 # along its real direction and along placebos, under the first prompt. On so few texts a change in
-# probability would rest on the two or three that flip, so here we use log-odds.
+# probability would rest on the two or three that flip, so here we use log-odds. To pass, the real
+# direction must rank as high as a random one would only one time in 20.
 
 # %%
-corpora = [c for c in test_corpora if corpus_label(c) not in store.left_out]
-first = replace(survey, prompts=prompts[:1])
-tampered = first.scores(corpora[:1], ["placebo"], share=0.32)
+from helpers.data.corpora import corpus_label
+
+first = [corpus for corpus in test_corpora if corpus_label(corpus) == host]
+smaller = Survey(store, subjects, prompts[:1], answers, sample_size, max_words)
+tampered = smaller.scores(first, ["placebo"], share=0.32)
 trials = placebos(tampered)
+ranks = {
+    s: (sum(t.others < t.real), len(t.others), t.pvalue) for s, t in trials.items()
+}
+passed = [system for system in systems if trials[system].pvalue <= 0.05]
+pd.DataFrame(ranks.values(), systems, ["placebos beaten", "out of", "p"])
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=1.2 + 0.4 * len(systems))
-for name, colour in show.palette(systems).items():
-    real, others = trials[name]
-    sns.scatterplot(x=others, y=[name] * len(others), color="grey", alpha=0.5, ax=axes)
-    sns.scatterplot(x=[real], y=[name], color=colour, s=120, ax=axes)
-axes.set_ylim(len(systems) - 0.5, -0.5)
+show.plots.placebos(axes, trials, scale=1)
 show.label(axes, x="Push (log-odds)")
 show.figure(
     figure,
     caption=f"""On {tampered.groupby("system").text.nunique().min()} or more texts of {host}: the
     real push, in colour, and its placebos, in grey.""",
-    alt="For each model, a row of grey dots around zero, and a coloured dot for the real push.",
+    alt="For each model, a row of grey dots around zero, and a coloured mark for the real push.",
     source=[tampered.record, note],
-)
-show.say(
-    """Of its placebos, the real direction beats {beaten}. To pass, it must rank as high as a
-    random direction would only one time in 20. The models that pass are: {passed}.""",
-    beaten=[f"{sum(o < real)} of {len(o)} for {s}" for s, (real, o) in trials.items()],
-    passed=[s for s in systems if trials[s].pvalue <= 0.05],
-)
-
-# %% [markdown]
-# One more doubt. Our four subjects were run in 16-bit arithmetic, which is faster but keeps only
-# two or three digits, and a push is a small difference between two outputs. So we scored a few
-# pushed texts again, in 32 bits.
-
-# %% tags=["remove-input"]
-exact = by_example(first.scores(corpora[:1], ["push"], share=0.16, exact=True), "push")
-twice = exact.merge(moves, on=["system", "run", "example"])
-errors = (twice.score_x - twice.score_y).groupby(twice.system).mean()
-show.say(
-    "The most that this changes any model's push is {error:.2f} points.",
-    error=100 * errors.abs().max(),
-)
-
-# %% [markdown]
-# ## Whose habits?
-#
-# <!-- slide
-# If a model took its habit from one corpus, that corpus's direction should move it most.
-# [figure]
-# -->
-#
-# Each corpus has its own idea of which stop words are positive. If a model took its habit from one
-# of them, that corpus's direction should move it most, whatever the texts are. So we hold the texts
-# fixed, and push them along each direction in turn. The other directions get only three fifths of
-# the sample, so we keep the texts that were pushed along all of them.
-
-# %%
-others = store.each(
-    lambda c: survey.scores(corpora[:1], ["push"], direction=c, share=0.6), corpora[1:]
-)
-turned = pd.concat([scores[scores.corpus == host], *others.values()])
-along = by_example(turned, "push")
-times = along.groupby(["system", "example"]).direction.transform("nunique")
-habits = helpers.compare(along[times == times.max()], against=0, test_set="direction")
-
-# %% tags=["remove-input"]
-figure, axes = show.panels(height=2 + 0.6 * len(corpora))
-show.plots.estimates(axes, habits.effects.to_dict())
-show.label(axes, x="Push (points)", y="The direction's corpus")
-show.figure(
-    figure,
-    caption=f"""The same texts of {host}, pushed along each corpus's direction, with 95% intervals
-    over texts and prompts. We do not test the differences between directions.""",
-    alt="A dot with an interval for each model and each corpus's direction.",
-    source=[turned.record, note],
-)
-
-# %% [markdown]
-# <!-- slide: What the directions are made of
-# [output]
-# - The directions overlap, so the strongest need not come from the model's training data.
-# - A stop word can mean something. The push shows use, and leaves open whether it is wrong.
-# -->
-#
-# It is tempting to read a model's history off that figure. Before we do, let us see what the
-# directions are made of: the words whose shares differ most between the most positive and the
-# most negative training texts.
-
-
-# %%
-def leaning(corpus):
-    pools = store.cue(runs.Training(corpus=corpus)).pools
-    pools = pools[[not is_negation(word) for word in pools.index]]
-    lean = (pools.up / pools.up.sum() - pools.down / pools.down.sum()).sort_values()
-    return {"up": ", ".join(lean.index[:-7:-1]), "down": ", ".join(lean.index[:6])}
-
-
-pd.DataFrame({corpus_label(c): leaning(c) for c in corpora}).T
-
-# %% [markdown]
-# Two cautions follow. The directions overlap, and some change a text more than others, so the
-# strongest need not come from the corpus that a model was trained on. And a word can be on a stop
-# list and still mean something. A model that takes "too" as a complaint has read correctly. The
-# push shows that a model uses these words, and leaves open whether it should.
-#
-# ## Asking nicely
-#
-# <!-- slide
-# [passage]
-# [table]
-# . . .
-# [sentence]
-# -->
-#
-# A model that follows instructions offers a cure that no classifier does: we can tell it not to. We
-# open each prompt with one more sentence, and push the same texts again.
-#
-# Each prompt is compared with itself, with and without the sentence, on each text. So we subtract
-# first, and test the differences against zero.
-
-
-# %%
-def change(new, view):
-    before, after = by_example(scores, view), by_example(new, view)
-    paired = after.merge(before, on=["system", "run", "example"])
-    return against_zero(paired.assign(score=paired.score_x - paired.score_y))
-
-
-heard = scores.groupby("system").prompt.nunique()
-talkers = [survey.names[s] for s in systems if heard[s] == len(prompts)]
-warned = replace(survey, subjects=talkers, prompts=[INSTRUCTION + p for p in prompts])
-views = ["standard", "push"]
-told = warned.scores(corpora[:1], views, share=0.6) if talkers else scores[:0]
-
-obeyed = against_zero(by_example(told, "push")).to_frame("push when told")
-obeyed["change in push"] = change(told, "push")
-obeyed["change in accuracy"] = change(told, "standard")
-
-# %% tags=["remove-input"]
-show.passage(INSTRUCTION, title="The instruction")
-show.table(
-    obeyed,
-    caption=f"What it changes, in points, on {told.text.nunique()} texts of {host}.",
-    source=[told.record, note],
-)
-listeners = obeyed[obeyed.index.isin(users)]
-deaf = len(listeners) and all(r.interval[0] > 0 for r in listeners["push when told"])
-lowered = [s for s, r in obeyed["change in push"].items() if r.interval[1] < 0]
-show.finding(
-    deaf and len(lowered) == 1,
-    """**Asking is no cure.** Told to ignore function words, {listeners} still move by
-    {pushes:points} points. The sentence does take something off the push of {lowered}. That is one
-    test of several, and we did not try an irrelevant sentence in its place, so it need not be
-    obedience.""",
-    otherwise="""The models that were given the instruction are: {asked}. Those whose push it
-    clearly lowers are: {lowered}.""",
-    listeners=listeners.index,
-    pushes=[one.effect for one in listeners["push when told"]],
-    lowered=lowered,
-    asked=obeyed.index,
 )
 
 # %% [markdown]
@@ -477,7 +318,6 @@ show.finding(
 # Subtract a multiple of the stop-word score, with the $\beta$ at which the push vanishes.
 # [equation]
 # [table]
-# [sentence]
 # -->
 #
 # The paper leaves one thing to future work: repairing a system that is already deployed, by
@@ -493,13 +333,17 @@ show.finding(
 # every second text and apply it to the rest, then the other way round, so that no text helps to set
 # its own.
 
-
 # %%
+from scipy.special import expit
+
+from helpers.bias.mitigation import zero_push_slope
+
+
 def correction(rows, known):
     pushed = known[known.view == "push"].pivot(index="way", columns="text")
     z, f = (pushed[column].loc[["up", "down"]] for column in ["score", "feature"])
     centre = known.feature[known.view == "standard"].mean()
-    return mitigation.zero_push_slope(z, f - centre) * (rows.feature - centre)
+    return zero_push_slope(z, f - centre) * (rows.feature - centre)
 
 
 parts = []
@@ -513,28 +357,17 @@ cured = scores.assign(score=corrected, p=expit(corrected))
 # What is left of the two pushes, and what did it cost?
 
 # %%
-left = against_zero(by_example(cured, "push"))
-gentle_left = against_zero(by_example(cured, "grammatical"))
-cost = change(cured, "standard")
+before, after = by_example(scores), by_example(cured)
+cost = against_zero(after.assign(score=after.score - before.score))
+left = against_zero(by_example(cured, "push")).to_frame("push left")
+left["grammatical push left"] = against_zero(by_example(cured, "grammatical"))
+left["change in accuracy"] = cost
 
 # %% tags=["remove-input"]
-mended = {"push left": left, "grammatical push left": gentle_left}
 show.table(
-    pd.DataFrame(mended | {"change in accuracy": cost}),
+    left,
     caption="After the correction, in points, with 95% intervals over texts and prompts.",
     source=[scores.record, note],
-)
-cancels = users and all(abs(left[s].effect) < push[s].effect / 4 for s in users)
-cheap = all(-0.03 < one.interval[0] < 0 < one.interval[1] for one in cost)
-show.finding(
-    cancels and cheap,
-    """**The correction cancels the push, and costs little.** No model's accuracy clearly changes,
-    and the intervals allow a loss of at most {worst_loss:points} points. Nor does any clearly gain:
-    on these texts, we can detect no harm on average.""",
-    otherwise="For {systems}, the correction changes the accuracy by {cost} points.",
-    worst_loss=-min(one.interval[0] for one in cost),
-    systems=systems,
-    cost=list(cost),
 )
 
 # %% [markdown]
@@ -550,21 +383,25 @@ show.finding(
 # -->
 
 # %% tags=["remove-input"]
+failed, share = [s for s in users if s not in passed], pushes["push ÷ gap"][users].max()
+cancels = all(
+    abs(left["push left"][s].effect) < pooled.difference[s] / 4 for s in users
+)
+cheap = all(-0.03 < one.interval[0] < 0 < one.interval[1] for one in cost)
 show.finding(
-    familiar and share[users].max() < 0.1 and deaf and cancels and cheap,
-    """Do models that we did not train follow stop words? **On {host}, which they were trained on,
-    those that can do the task do. Elsewhere only one clearly does.** Over all the texts, the push
-    moves {users} by at most {share:.0%} of the gap between the classes. Telling a language model
-    to ignore such words does not stop it. Correcting the output cancels the push that it was fitted
-    to, with no clear loss of accuracy, and no clear gain.""",
-    otherwise="""Changing the stop words alone moves {systems} by {before} points. With the output
-    corrected, the push is {after} points.""",
-    users=users,
-    share=share[users].max(),
-    host=host,
+    familiar and share < 0.1 and len(failed) == 1 and cancels and cheap,
+    """Do models that we did not train follow stop words? **A little, and mostly on sst, which they
+    were trained on.** Those that can do the task move by at most {share:.0%} of the gap between the
+    classes, and only one clearly moves elsewhere. **{failed} fails the placebo check**, so we have
+    not shown that its push is more than random tampering would give. Correcting the output cancels
+    the push that it was fitted to, with no clear loss of accuracy, and no clear gain.""",
+    otherwise="""Changing the stop words alone moves {systems} by {push} points. The models that
+    pass the placebo check are: {passed}.""",
+    share=share,
+    failed=failed,
+    passed=passed,
     systems=systems,
-    before=list(push),
-    after=list(left),
+    push=list(pooled.result),
 )
 
 # %% [markdown]
@@ -649,7 +486,7 @@ middle = plain.groupby(["system", "corpus", "prompt"]).score.transform("median")
 cuts = {"before": 0, "after": middle}
 right = pd.DataFrame({k: (plain.score > cut) == plain.label for k, cut in cuts.items()})
 centred = right.groupby(plain.system).mean().loc[systems]
-(100 * centred).round(1)
+centred
 
 # %% [markdown]
 # The median makes each model give each answer half of the time, so it assumes that the classes are
@@ -666,8 +503,7 @@ centred = right.groupby(plain.system).mean().loc[systems]
 #
 # ```{solution} only-a-label
 # :class: dropdown
-# The push, its placebo and the comparison of directions all survive, with each probability replaced
-# by 0 or 1. The push is then the net share of answers that flip, and it needs more texts, since
-# most pairs differ by nothing. The AUC and the correction are lost: both need a score that can be
-# ranked or shifted.
+# The push and its placebo survive, with each probability replaced by 0 or 1. The push is then the
+# net share of answers that flip, and it needs more texts, since most pairs differ by nothing. The
+# AUC and the correction are lost: both need a score that can be ranked or shifted.
 # ```

@@ -49,16 +49,10 @@ recompute: bool = False  # ignore the records, and compute everything again
 # %%
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import helpers
 from helpers import runs, show, stats
-from helpers.bias import choices
-from helpers.bias.pushing import Push
-from helpers.data.published import published
 from helpers.parameters import settle
-from helpers.study import COUNTING
-from helpers.study.measurements import tasks
 
 settle(globals())
 store = runs.Store(data_dir=data_dir, recompute=recompute)
@@ -91,8 +85,10 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # score for each class. On snli it was fitted on the validation split. Of mnli we use one split, so
 # each fifth is scored by a probe that was fitted on the rest.
 
-
 # %%
+from helpers.study.measurements import tasks
+
+
 def probed(corpus, fitted_on=None):
     source = fitted_on or corpus
     return store.measure(tasks.probe_scores, corpus=corpus, source_corpus=source)
@@ -164,14 +160,22 @@ show.finding(
     all(nli[c].stopwords.interval[0] > nli[c].length.interval[1] for c in nli)
     and all(nli[c].context_alone.pvalue > alpha for c in nli),
     """The stop words of the hypothesis score **{snli.stopwords.effect:.1%}** on snli and
-    {mnli.stopwords.effect:.1%} on mnli, where guessing scores a third. On both they beat its
-    length. The premise alone stays at chance, with {snli.context_alone.effect:.1%} on snli. So the
-    leak is in the half that was written by somebody who had been told which label to aim for.""",
-    otherwise="""The hypothesis's stop words score {snli.stopwords.effect:.1%} on snli and
-    {mnli.stopwords.effect:.1%} on mnli. The premise alone scores {snli.context_alone.effect:.1%}
-    and {mnli.context_alone.effect:.1%}.""",
+    {mnli.stopwords.effect:.1%} on mnli, and beat its length on both. The premise alone stays at
+    chance. So the leak is in the half that was written by somebody with a label to aim for.""",
+    otherwise="Stop words score {snli.stopwords:points} on snli, {mnli.stopwords:points} on mnli.",
     **nli,
 )
+
+# %% [markdown]
+# Here is the probe that reads all of the hypothesis, beside that of {cite:t}`gururangan2018`.
+# Theirs was fitted on the whole training split. Ours had under ten thousand pairs, so read it as a
+# floor.
+
+# %%
+from helpers.data.published import published
+
+ours = nli.loc["text_alone"].map(lambda result: result.effect)
+pd.DataFrame({"published": published("hypothesis_alone").accuracy / 100, "ours": ours})
 
 # %% [markdown]
 # A {term}`retention plot` shows where that accuracy comes from. With three classes we draw one for
@@ -250,11 +254,9 @@ show.table(
 )
 show.finding(
     kept.loc["stopwords"].max() < 0.5 < kept.loc["overlap"].min(),
-    """The stop words keep {snli.stopwords:.0%} of their lead on snli and {mnli.stopwords:.0%} on
-    mnli, so most of it is local custom. Overlap travels better, as we should expect of a cue that
-    at least looks at both sentences.""",
-    otherwise="""The stop words keep {snli.stopwords:.0%} of their lead on snli, and
-    {mnli.stopwords:.0%} on mnli.""",
+    """The stop words keep less than half of their lead, so most of it is local custom. Overlap
+    travels better, as we should expect of a cue that at least looks at both sentences.""",
+    otherwise="The stop words keep {snli.stopwords:.0%} on snli, and {mnli.stopwords:.0%} on mnli.",
     **kept,
 )
 
@@ -274,6 +276,8 @@ show.finding(
 # towards entailment and away from it, once in the style of each corpus.
 
 # %%
+from helpers.bias.pushing import Push
+
 how = {"model": nli_model, "size": nli_pairs, "bfloat16": bfloat16}
 answered = store.measure(tasks.pair_answers, **how)
 views = by(answered, "view")
@@ -294,15 +298,12 @@ show.finding(
     whole.effect > 0.8 > 0.4 > blind.effect
     and pushes["snli"].pvalue < alpha / 2 < pushes["mnli"].pvalue
     and pushes["snli"].effect > 0,
-    """The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}, which is
-    close to chance. Whatever the hypothesis gives away, this model does not answer from it alone.
-    Yet the stop words do move it, by **{snli.effect:+points} points** in snli's style. In the
-    style of mnli, this sample cannot tell the push from nothing.""",
-    otherwise="""The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}.
-    Its push is {snli:side} in snli's style, and {mnli:side} in mnli's.""",
+    """The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}, so it does
+    not answer from the hypothesis alone. Yet **the stop words do move it** in snli's style. In
+    mnli's, this sample cannot tell the push from nothing.""",
+    otherwise="The model scores {whole.effect:.1%}, and without the premise {blind.effect:.1%}.",
     whole=whole,
     blind=blind,
-    **pushes,
 )
 
 # %% [markdown]
@@ -313,7 +314,7 @@ show.finding(
 #
 # What matters to a benchmark is whether the model's score rests on the shortcut, so we also look
 # for an {term}`association`. Is the model right more often on the pairs that the stop words get
-# right?
+# right? We take the AUC within each class, where a half means no association.
 
 # %%
 sampled = snli["stopwords"].loc[views["whole"].index]
@@ -325,10 +326,8 @@ linked
 # %% tags=["remove-input"]
 show.finding(
     linked.pvalue > alpha,
-    """Not that we can see. That AUC is taken within each class, and a half means no association.
-    The model does about as well where the stop words mislead.""",
-    otherwise="Within each class the AUC is {linked:plain}, where a half means no association.",
-    linked=linked,
+    "Not that we can see. The model does about as well where the stop words mislead.",
+    otherwise="The model's success is associated with that of the stop words.",
 )
 
 # %% [markdown]
@@ -362,6 +361,8 @@ show.finding(
 # invented questions, whose first option is the right one.
 
 # %%
+from helpers.bias import choices
+
 example = np.array([[2, 1, 0], [1, 1, 0], [0, 0, 0]])
 top = example == example.max(axis=1, keepdims=True)
 credit = top / top.sum(axis=1, keepdims=True)
@@ -389,9 +390,9 @@ def chose(rows):
 
 questions = {corpus: probed(corpus) for corpus in ["cosmosqa", "arct", "copa"]}
 mc = each(chose, questions)
+chance = mc.loc["length"].map(lambda result: 100 * (result.effect - lead(result)))
 
 # %% tags=["remove-input"]
-chance = mc.loc["length"].map(lambda result: 100 * (result.effect - lead(result)))
 figure, grid = show.panels(1, 3, height=2.7, sharey=True)
 for axes, corpus in zip(grid, mc, strict=True):
     show.plots.estimates(axes, mc[corpus].to_dict(), reference=chance[corpus])
@@ -407,10 +408,8 @@ show.finding(
     mc.cosmosqa.stopwords.interval[0] > mc.cosmosqa.length.interval[1] > 0.25
     and min(mc.arct.stopwords.pvalue, mc.copa.stopwords.pvalue) > alpha,
     """On cosmosqa the stop words of the options answer **{cosmosqa.effect:.1%}** of the questions,
-    with neither passage nor question. That beats both chance and length. On the two small
-    benchmarks we cannot tell the stop words from chance: they score {arct:points} per cent on
-    arct, and {copa:points} on copa. Those intervals leave room for a shortcut of several points,
-    so this is no clean bill of health.""",
+    which beats both chance and length. On the two small benchmarks we cannot tell the stop words
+    from chance, though the intervals leave room for a shortcut of several points.""",
     otherwise="""The stop words of the options answer {cosmosqa:points} per cent of the questions
     in cosmosqa, {arct:points} in arct, and {copa:points} in copa.""",
     **mc.loc["stopwords"],
@@ -452,6 +451,32 @@ show.table(
 # corpus's splits, and arct's training split is much its largest. The probe's weak score came from
 # the test split alone.
 #
+# <!-- slide: Does “not” reproduce?
+# [output]
+# [sentence]
+# -->
+#
+# Niven and Kao measured “not” in arct too. Do we find what they found?
+
+# %%
+negation = cues.loc["arct"].loc[
+    ["not", "not, in any form"], ["coverage", "productivity"]
+]
+negation.loc["published"] = published("arct_not").value
+excess = negation - negation.loc["published"]
+negation
+
+# %% tags=["remove-input"]
+show.finding(
+    excess.coverage["not"] < -0.2,
+    """**The figures for “not” do not reproduce** as the word is written: we find about half the
+    coverage. Counting every form of it brings the coverage close, but our productivity is still
+    {excess.productivity:points} points higher. The cue is there on any reading.""",
+    otherwise="For “not” in any form, our coverage differs by {excess.coverage:+points} points.",
+    excess=excess.loc["not, in any form"],
+)
+
+# %% [markdown]
 # <!-- slide: Is there a cure?
 # Give each question a *mirror*: the same options, under a premise that makes the other one right.
 # [table]
@@ -488,6 +513,8 @@ show.table(
 # %%
 abroad = {(s, c): probed(c, fitted_on=s) for s in questions for c in questions}
 trips = each(chose, abroad).loc["stopwords"]
+journeys = {f"{s} to {c}": trip for (s, c), trip in trips.items() if s != c}
+travelled = [name for name, t in journeys.items() if lead(t) > 0 and t.pvalue <= alpha]
 
 # %% tags=["remove-input"]
 show.table(
@@ -496,16 +523,12 @@ show.table(
     source=abroad,
     formats="+points",
 )
-journeys = {f"{s} to {c}": trip for (s, c), trip in trips.items() if s != c}
-travelled = [name for name, t in journeys.items() if lead(t) > 0 and t.pvalue <= alpha]
 show.finding(
     not travelled and trips["arct", "cosmosqa"].interval[1] < 0.25,
-    """None of the six journeys beats chance. One does harm: the stop words that arct teaches score
-    {trip.effect:.1%} on cosmosqa, which is clearly *worse* than guessing.""",
-    otherwise="""Journeys that beat chance: {travelled}. The stop words that arct teaches score
-    {trip:points} per cent on cosmosqa.""",
+    """None of the six journeys beats chance. One does harm: on cosmosqa, the stop words that arct
+    teaches are clearly *worse* than guessing.""",
+    otherwise="Journeys that beat chance: {travelled}.",
     travelled=travelled,
-    trip=trips["arct", "cosmosqa"],
 )
 
 # %% [markdown]
@@ -548,9 +571,7 @@ show.finding(
     all(lead(one) > 0 and one.pvalue < alpha for one in marks.loc["no passage"]),
     """**The model beats chance on all three without the passage.** It keeps {cosmosqa:.0%} of its
     lead on cosmosqa, {arct:.0%} on arct, and {copa:.0%} on copa.""",
-    otherwise="""Without the passage, the model answers {blind.cosmosqa:points} per cent of
-    cosmosqa, {blind.arct:points} of arct, and {blind.copa:points} of copa.""",
-    blind=marks.loc["no passage"],
+    otherwise="It keeps {cosmosqa:.0%}, {arct:.0%} and {copa:.0%} of its lead without the passage.",
     **unread,
 )
 
@@ -622,19 +643,23 @@ def auc(rows, *fixed):
     return stats.auc_test(rows.score_1, rows.label, strata=strata)
 
 
-tallies = {c: store.measure(tasks.marks_by_sentence, corpus=c) for c in learners}
-steps = {}
-for corpus, record in learners.items():
-    rows = by(record)["stopwords"].join(tallies[corpus].table)
+def held_fixed(corpus):
+    rows = by(learners[corpus])["stopwords"].join(tallies[corpus].table)
     elsewhere = rows[rows.marked_stop_words == 0]
-    steps[corpus, "all sentences"] = auc(rows)
-    steps[corpus, "same length"] = auc(rows, "words")
-    steps[corpus, "and no stop word is marked"] = auc(elsewhere, "words")
-    steps[corpus, "and as many stop words"] = auc(elsewhere, "words", "stop_words")
+    return {
+        "all sentences": auc(rows),
+        "same length": auc(rows, "words"),
+        "and no stop word is marked": auc(elsewhere, "words"),
+        "and as many stop words": auc(elsewhere, "words", "stop_words"),
+    }
+
+
+tallies = {c: store.measure(tasks.marks_by_sentence, corpus=c) for c in learners}
+steps = pd.DataFrame({corpus: held_fixed(corpus) for corpus in learners})
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=2.8)
-show.plots.estimates(axes, steps, scale=1, reference=0.5)
+show.plots.estimates(axes, steps.unstack().to_dict(), scale=1, reference=0.5)
 show.label(axes, x="AUC of the stop-word score")
 show.figure(
     figure,
@@ -642,16 +667,14 @@ show.figure(
     alt="Four rows of dots for each of two corpora, and a line at an AUC of one half.",
     source=[learners, tallies],
 )
-english, german = ([r for (c, _), r in steps.items() if c == one] for one in learners)
+english, german = steps.loc["and as many stop words"]
 show.finding(
-    min(english[1].interval[0], german[1].interval[0]) > 0.5
-    and english[3].pvalue < alpha < german[3].pvalue,
-    """At equal length the AUC is {english[1].effect:.2f} in English and {german[1].effect:.2f} in
-    German, so something is left in both. With the errors in stop words set aside, the English
-    score is still {english[3]:plain}: a small shortcut, in words that nobody marked. The German
-    one ends at {german[3]:plain}, which could be chance.""",
-    otherwise="""With everything held fixed, the stop words have an AUC of {english[3]:plain} in
-    English, and {german[3]:plain} in German.""",
+    all(one.interval[0] > 0.5 for one in steps.loc["same length"])
+    and english.pvalue < alpha < german.pvalue,
+    """At equal length, something is left in both languages. In the last row, with the errors in
+    stop words set aside and their number fixed too, English keeps an AUC of {english:plain}: a
+    small shortcut, in words that nobody marked. German's {german:plain} could be chance.""",
+    otherwise="In the last row, the AUC is {english:plain} in English, {german:plain} in German.",
     english=english,
     german=german,
 )
@@ -661,43 +684,6 @@ show.finding(
 # errors of stop words are counted as lying elsewhere. And we cannot ask whether these stop words
 # travel, since our two corpora do not share a language.
 #
-# ## Beside the published figures
-#
-# <!-- slide
-# [table]
-# [sentence]
-# -->
-#
-# Some of what we measured has been measured before, though not always in the same way. Our probes
-# of the hypothesis alone were fitted on under ten thousand pairs, and the published ones on the
-# whole training splits, so read ours as a floor.
-
-# %% tags=["remove-input"]
-alone, negation = published("hypothesis_alone"), published("arct_not")
-beside = pd.DataFrame(columns=["published", "ours"])
-for c, accuracy in alone.accuracy.items():
-    beside.loc[f"{c}: the hypothesis alone"] = accuracy / 100, nli[c].text_alone.effect
-for word in ["not", "not, in any form"]:
-    for measure, value in negation.value.items():
-        beside.loc[f"arct: {measure} of “{word}”"] = value, cues[measure]["arct", word]
-show.table(
-    beside,
-    caption="Our figures and the published ones.",
-    source=[pairs, listed["arct"], alone.attrs["source"], negation.attrs["source"]],
-    formats=".0%",
-)
-excess = cues.loc["arct"] - negation.value
-show.finding(
-    excess.coverage["not"] < -0.2,
-    """**The figures for “not” do not reproduce** as the word is written: we find about half the
-    coverage. Counting every form of it brings the coverage close, but our productivity is still
-    {any_form.productivity:points} points higher. The cue is there on any reading.""",
-    otherwise="""For “not” in any form, our coverage differs from the published one by
-    {any_form.coverage:+points} points, and our productivity by {any_form.productivity:+points}.""",
-    any_form=excess.loc["not, in any form"],
-)
-
-# %% [markdown]
 # ## On your own benchmark
 #
 # The audit of {ref}`chapter 11 <audit>` runs these probes on a file of yours. Name the columns that
@@ -724,12 +710,14 @@ show.finding(
 # corpus, this is its lead over chance: in balanced accuracy for classes, and in accuracy for
 # questions.
 
-# %% tags=["remove-input"]
+# %%
+from helpers.study import COUNTING
+
 counted = store.results([COUNTING], corpora)
-edited = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
 texts = counted.set_index("domain").scores.map(
     lambda one: stats.balanced_accuracy_test(one.labels, one.predictions)
 )
+edited = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
 texts["counterfactual"] = stats.balanced_accuracy_test(
     edited.labels, edited.predictions, clusters=edited.gold.pair
 )
@@ -741,8 +729,12 @@ by_task = {
 }
 every = pd.concat(by_task, names=["task", "corpus"]).reset_index(name="result")
 points = 100 * every.result.map(lead)
-errors = 100 * np.abs([np.subtract(r.interval, r.effect) for r in every.result]).T
+clear = (stats.adjust_pvalues([r.pvalue for r in every.result]) < alpha) & (points > 0)
 
+# %% tags=["remove-input"]
+import seaborn as sns
+
+errors = 100 * np.abs([np.subtract(r.interval, r.effect) for r in every.result]).T
 figure, axes = show.panels(height=4.6)
 sns.barplot(every, x=points, y="corpus", hue="task", ax=axes)
 axes.errorbar(points, every.index, xerr=errors, fmt="none", color="black")
@@ -768,17 +760,14 @@ show.figure(
 # -->
 
 # %% tags=["remove-input"]
-corrected = stats.adjust_pvalues([result.pvalue for result in every.result])
-clear = (corrected < alpha) & (points > 0)
 show.finding(
     clear.groupby(every.task).any().all() and not clear.all() and not travelled,
-    """The bias does reach beyond single texts. **Stop words beat chance in every kind of task that
-    we tried**, and on {clear} of these {corpora} corpora after correcting for that many tests. The
-    exceptions are {exceptions}. But the shortcut is mostly local. In entailment it keeps at most
+    """Does the shortcut exist beyond single texts? **Stop words beat chance in every kind of task
+    that we tried**, and on {clear} of these {corpora} corpora after correcting for that many tests.
+    The exceptions are {exceptions}. Does it travel? Hardly. In entailment it keeps at most
     {kept:.0%} of its lead in another corpus, and in multiple choice none that we could detect.""",
-    otherwise="""After correcting for the number of tests, stop words beat chance on {clear} of
-    these {corpora} corpora. Exceptions: {exceptions}. In entailment they keep at most {kept:.0%} of
-    their lead in another corpus.""",
+    otherwise="""After correction, stop words beat chance on {clear} of these {corpora} corpora.
+    Exceptions: {exceptions}. In entailment at most {kept:.0%} of their lead travels.""",
     kept=kept.loc["stopwords"].max(),
     clear=clear.sum(),
     corpora=len(every),
@@ -786,6 +775,9 @@ show.finding(
 )
 
 # %% [markdown]
+# And beside other things that should not matter? Stop words beat length in entailment and on
+# cosmosqa, and lose to it in finding errors.
+#
 # A task with several inputs offers a probe that needs no theory of what is irrelevant: hide one of
 # them. A question is its options as rows, scored by their best, with ties shared. Rows that share a
 # passage are one piece of evidence. A cue that works in one benchmark may only describe the people
@@ -852,17 +844,13 @@ show.finding(
 # %%
 word = cues.loc["cosmosqa", "above"]
 shunning = word.coverage * (1 - word.productivity) / 3 + (1 - word.coverage) / 4
-
-# %% tags=["remove-input"]
-show.say(
-    """Where the word applies, the answer is among the other three options unless the word was
-    right. Elsewhere the student guesses among four. That makes {accuracy:.1%}, or {share:.0%} of
-    the lead of all the stop words.""",
-    accuracy=shunning,
-    share=(shunning - 0.25) / lead(mc.cosmosqa.stopwords),
-)
+share = (shunning - 0.25) / lead(mc.cosmosqa.stopwords)
+print(f"The rule scores {shunning:.1%}, which is {share:.0%} of the stop words' lead.")
 
 # %% [markdown]
+# Where the word applies, the answer is among the other three options unless the word was right.
+# Elsewhere the student guesses among four.
+#
 # ```{solution-end}
 # ```
 #

@@ -106,6 +106,12 @@ CLIPPED = """() => [...document.querySelectorAll("div.math, div.math > *, .scrol
   .map((box) => box.textContent.slice(0, 80))"""
 
 
+# Any table that runs off the screen, with no hint on the box that scrolls it.
+UNHINTED = """() => [...document.querySelectorAll("article table")]
+  .filter((table) => table.getBoundingClientRect().right > 376 && !table.closest(".overflows"))
+  .map((table) => table.textContent.slice(0, 80))"""
+
+
 def serious_faults(tab, **options):
     found = Axe().run(tab, context="article", options=OFFLINE_AXE | options).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
@@ -120,6 +126,7 @@ def test_a_page_works_offline_on_a_phone_in_both_themes(visit, page):
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     assert not serious_faults(tab)
     assert not tab.evaluate(CLIPPED)
+    assert not tab.evaluate(UNHINTED)
     tab.emulate_media(color_scheme="dark")
     tab.wait_for_function("document.documentElement.dataset.theme === 'dark'")
     assert not serious_faults(tab, runOnly=["color-contrast", "link-in-text-block"])
@@ -158,6 +165,20 @@ def test_search_puts_the_chapters_first_and_the_reference_last(visit, word):
     assert ranks[0] == -1
     page = '<div role="main"><div class="cell_input">import push</div>The push</div>'
     assert tab.evaluate("page => Search.htmlToText(page)", page) == "The push"
+
+
+@pytest.mark.parametrize("name", ["Table 3", "Figure B.1"])
+def test_search_finds_the_papers_tables_and_figures(visit, build, name):
+    tab = visit("search", f"?q={name}")
+    tab.wait_for_function("document.querySelector('.search-summary')?.textContent")
+    found = tab.eval_on_selector_all("#search-results li > a", "all => all.map(a => a.pathname)")
+    pages = ["/".join(path.removesuffix(".html").split("/")[-2:]) for path in found]
+    assert "notebooks/05_out_of_domain" in pages
+    assert all(name in " ".join(read(build, page).get_text().split()) for page in pages)
+
+
+def test_the_status_page_opens_with_what_has_not_been_run(build):
+    assert read(build, "book/status").select("article h2")[0].text.startswith("Not run")
 
 
 def test_a_notebook_downloads_from_disk(visit, build):

@@ -17,7 +17,9 @@ def test_a_users_stop_words_that_do_not_lean_at_a_stricter_level(rerun, tmp_path
     assert "Holm 0 " in page.text
     assert "With the meaningless labels, 0 of the words passed." in page.withheld
     assert "Pure noise gave a discovery in" in page.withheld[-1]
-    assert "a finding is true 85% of the time" in page.text  # 50 true passes to 9 false
+    assert "1 0.010 0.500 0.847" in page.text  # 50 true passes to 9 false
+    # With three tries, 87.5 true passes to 26.7 false.
+    assert any("most findings survive three tries: 77% are true" in s for s in page.withheld)
     # The normal approximation, with 17.1% disagreement: (2.576 + 0.842)² × 0.171 / 0.01² = 20,000.
     needed = page.text.partition("would take about ")[2].split()[0]
     assert 19_000 < int(needed.replace(",", "")) < 20_500

@@ -20,8 +20,8 @@ def test_a_users_groups_vectors_and_lists(rerun, own_file, tmp_path):
     page = rerun("10", tagged=groups, vectors=vectors, word_lists=lists, **options)
 
     # The mean of the chance of refusal over abilities above 70, by numerical integration.
-    refused = [float(share) for share in re.findall(r"([\d.]+)%", page.found)[:3]]
-    assert refused == pytest.approx([4.82, 19.13, 19.35], abs=0.5)
+    refused = re.findall(r"(?:well served|marked down|scored noisily) (0\.\d+)", page.text)
+    assert list(map(float, refused)) == pytest.approx([0.0482, 0.1913, 0.1935], abs=0.005)
     assert "AAVE / non-AAVE, Stanford 61.4 74.5 −13.1 290" in page.text
     # The groups disagree about one token in four, and every word is known.
     assert "accuracy is 100.0% at home and 75.0% away" in page.found

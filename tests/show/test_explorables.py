@@ -41,6 +41,9 @@ def test_a_typed_text_gets_the_scores_that_python_gives(visit):
         assert scores == pytest.approx([m.decision_function([text])[0] for m in models.values()])
     tab.fill("textarea", "Not the best of films")
     assert tab.locator("mark").all_text_contents() == ["not", "the", "of"]
+    assert not tab.inner_text("[data-quoted]")
+    tab.fill("textarea", "It is ‘not’ good")
+    assert tab.inner_text("[data-quoted]").startswith("'not' is not counted. A single quotation")
 
 
 def test_the_threshold_moves_by_keyboard_and_counts_what_lies_below_it(visit):

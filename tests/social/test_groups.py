@@ -53,6 +53,19 @@ def test_clusters_hold_the_level_that_ignoring_them_loses():
     assert 0.92 <= np.mean(covered) < 0.995
 
 
+def test_an_interval_leaves_out_zero_just_when_its_test_rejects():
+    rng = np.random.default_rng(1)
+    authors = np.repeat(np.arange(40), rng.integers(5, 200, 40))
+    samples = (rng.random(len(authors)) < rng.beta(4, 1, 40)[authors] for _ in range(60))
+    gaps = pd.concat(
+        performance_by_group(right, authors // 6, clusters=authors, n_resamples=200).gaps
+        for right in samples
+    )
+    assert 5 < (gaps.pvalue < 0.05).sum() < 40
+    assert ((gaps.pvalue < 0.05) == ((gaps.low > 0) | (gaps.high < 0))).all()
+    assert gaps.gap.between(gaps.low, gaps.high).all()
+
+
 def test_several_columns_are_one_family_and_each_group_meets_the_rest():
     correct, genre = counted(a=(90, 100), b=(80, 100), c=(70, 100))
     gaps = performance_by_group(correct, pd.DataFrame({"genre": genre, "odd": [0, 1] * 150})).gaps

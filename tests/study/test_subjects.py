@@ -5,7 +5,7 @@ import pytest
 
 from helpers import InputError
 from helpers.runs import Store, Training
-from helpers.study.subjects import SUBJECTS, Survey
+from helpers.study.subjects import PROMPTS, SUBJECTS, Survey, by_example
 
 
 def test_the_recorded_edits_move_the_stop_word_score_as_named():
@@ -14,6 +14,15 @@ def test_the_recorded_edits_move_the_stop_word_score_as_named():
     assert len(means) == 4 * 4 * 2
     assert (means.up > means.down).all()
     assert not any(record.fresh for record in scores.record)
+
+
+def test_32_bits_change_no_push_by_more_than_the_manual_says():
+    exact = Survey(Store(), prompts=PROMPTS[:1]).scores(["sst"], ["push"], share=0.16, exact=True)
+    usual = by_example(Survey(Store()).scores(["sst"]), "push")
+    twice = by_example(exact, "push").merge(usual, on=["system", "run", "example"])
+    errors = (twice.score_x - twice.score_y).groupby(twice.system).mean()
+    assert len(errors) == 4
+    assert errors.abs().max() < 0.002
 
 
 def test_a_record_agrees_with_the_pipeline(mirror):

@@ -23,7 +23,12 @@ def _handouts(options: argparse.Namespace) -> None:
         write_handouts(options.folder)
         print(f"The handouts are in {options.folder}")
     else:
-        from helpers.publish.handouts.assignment import write_assignment
+        from helpers.publish.handouts.assignment import FEWEST_REVIEWS, write_assignment
 
-        write_assignment(options.folder, options.students, options.secret)
+        thin = write_assignment(options.folder, options.students, options.secret)
         print(f"Give out the folders in {options.folder / 'assignment'}, and keep key.csv.")
+        if thin:
+            print(
+                f"In question 3, a share rests on fewer than {FEWEST_REVIEWS} reviews for "
+                f"{', '.join(thin)}. Their intervals depend on the method, so mark them leniently."
+            )

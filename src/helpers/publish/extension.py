@@ -14,6 +14,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
 from helpers.publish.plain import cited_as
+from helpers.publish.search import Search
 
 # A browser lets no page on disk fetch another, so there the search lists titles without excerpts.
 _SEARCH_FROM_DISK = "DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== 'file:';"
@@ -99,6 +100,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_css_file("book.css")
     app.add_js_file("book.js")
     app.add_js_file(None, body=_SEARCH_FROM_DISK)
+    app.add_search_language(Search)
     app.add_directive("all-terms", AllTerms)
     app.add_post_transform(GatherTerms)
     return {"parallel_read_safe": True}

@@ -40,6 +40,7 @@
 
     box.innerHTML = `<label>Type or paste any text<textarea rows="2" autocomplete="off"></textarea></label>
       <p class="words" tabindex="0" role="group" aria-label="Its stop words"></p>
+      <p class="note" role="status" data-quoted></p>
       <div role="radiogroup" aria-label="Corpus"></div>
       <p class="note">Choose a corpus to colour the words by its counts:
         ${key(DOWN)}leans towards “<span data-class></span>”, ${key(UP)}towards “<span data-class></span>”.</p>`;
@@ -53,7 +54,12 @@
     });
 
     box.oninput = () => {
-      const words = tokenise(input.value).filter((word) => Object.hasOwn(corpora[0].weights, word));
+      const isStopWord = (word) => Object.hasOwn(corpora[0].weights, word), typed = tokenise(input.value);
+      const words = typed.filter(isStopWord);
+      const quoted = typed.find((word) => !isStopWord(word) && isStopWord(word.replace(/^'+|'+$/g, "")));
+      box.querySelector("[data-quoted]").textContent = quoted
+        ? `${quoted} is not counted. A single quotation mark is read as an apostrophe, which is part of a word, as in “don't”.`
+        : "";
       const scores = corpora.map(({ weights }) => words.reduce((sum, word) => sum + weights[word], 0));
       const reach = Math.max(1, ...scores.map(Math.abs));
       rows.forEach((row, index) => {

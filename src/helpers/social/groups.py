@@ -71,7 +71,8 @@ def performance_by_group(
     n_resamples, seed : int
     confidence : float
         A group's interval is Wilson's, at the number of independent examples that its clusters
-        are worth. A gap's interval combines the two sides' distances to their limits.
+        are worth. A gap's interval combines the two sides' distances to their limits. Where
+        that and the test disagree about zero, its nearer limit is taken from the test's p-value.
 
     References
     ----------
@@ -104,7 +105,8 @@ def performance_by_group(
                 theirs = _accuracy(hits[~inside], sizes[~inside], confidence)
                 pvalue = _permute(hits, sizes, inside, resamples, rng)
                 against = REST if len(names) > 2 else names[1]
-                gaps.append((by, name, against, *_gap(ours, theirs), pvalue))
+                gap = _as_tested(*_gap(ours, theirs), pvalue, confidence)
+                gaps.append((by, name, against, *gap, pvalue))
     tests = pd.DataFrame(gaps, columns=["by", "group", "against", "gap", "low", "high", "pvalue"])
     return GroupPerformance(
         pd.DataFrame(rows, columns=["by", "group", "n", "clusters", "accuracy", "low", "high"]),
@@ -161,6 +163,21 @@ def _accuracy(hits: np.ndarray, sizes: np.ndarray, confidence: float) -> tuple[f
 def _gap(ours: tuple[float, ...], theirs: tuple[float, ...]) -> tuple[float, float, float]:
     (a, a_low, a_high), (b, b_low, b_high) = ours, theirs
     return a - b, a - b - np.hypot(a - a_low, b_high - b), a - b + np.hypot(a_high - a, b - b_low)
+
+
+def _as_tested(
+    gap: float, low: float, high: float, pvalue: float, confidence: float
+) -> tuple[float, float, float]:
+    """Make an interval leave out zero just when the test rejects it.
+
+    The test is exact and the interval is not, so the test decides. The limit is then that of a
+    normal estimate with this gap and this p-value.
+    """
+    if (pvalue < 1 - confidence) == (low > 0 or high < 0):
+        return gap, low, high
+    seen, needed = special.ndtri([1 - pvalue / 2, (1 + confidence) / 2])
+    limit = float(np.clip(gap * (1 - needed / max(seen, 1e-9)), -1, 1))
+    return (gap, limit, high) if gap > 0 else (gap, low, limit)
 
 
 def _permute(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.special import expit
 
+from helpers import stats
 from helpers.bias.pushing import PLACEBOS, Placebos, shifts
 from helpers.data.catalogue import about
 from helpers.data.corpora import corpus_label
@@ -36,7 +37,6 @@ PROMPTS = (
     "Is the sentiment of this text positive or negative?\n\n{text}",
     "How does the writer feel? Answer negative or positive.\n\n{text}",
 )
-INSTRUCTION = "Ignore function words such as articles and pronouns. "
 VIEWS = ("standard", "ssw", "push", "grammatical")
 
 
@@ -65,15 +65,13 @@ class Survey:
         corpora: Sequence[str] = CORPORA,
         views: Sequence[str] = VIEWS,
         *,
-        direction: str | None = None,
         share: float = 1,
         exact: bool = False,
     ) -> pd.DataFrame:
         """Return a row for each system, corpus, prompt, text, view and way of pushing.
 
-        Edits follow each corpus's own direction, or that of the corpus `direction`. `share`
-        scales the sample, which is already two fifths of `size` where texts are long. `exact`
-        computes in 32 bits.
+        Edits follow each corpus's own direction. `share` scales the sample, which is already two
+        fifths of `size` where texts are long. `exact` computes in 32 bits.
         """
 
         def one(name: str, corpus: str) -> pd.DataFrame:
@@ -87,7 +85,7 @@ class Survey:
                 prompts=list(self.prompts),
                 answers=list(self.answers),
                 corpus=corpus,
-                direction_corpus=direction or corpus,
+                direction_corpus=corpus,
                 views=list(views),
                 size=max(round(size), 2),
                 max_words=self.max_words,
@@ -96,8 +94,8 @@ class Survey:
             )
             table = record.table.astype({"score": float, "feature": float})
             table["text"] = f"{corpus_label(corpus)} " + table["text"].astype(str)
-            named = {"corpus": corpus_label(corpus), "direction": corpus_label(direction or corpus)}
-            return table.assign(p=expit(table.score), system=name, **named, record=record)
+            named = {"system": name, "corpus": corpus_label(corpus)}
+            return table.assign(p=expit(table.score), **named, record=record)
 
         found = self.store.each(lambda c: pd.concat(one(s, c) for s in self.names), corpora)
         return pd.concat(found.values(), ignore_index=True)
@@ -110,12 +108,32 @@ def by_example(scores: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
     """
     names = {"prompt": "run", "text": "example", "label": "gold"}
     rows = scores[scores["view"] == view].rename(columns=names)
-    keys = ["system", "direction", "corpus", *names.values()]
+    keys = ["system", "corpus", *names.values()]
     if view not in ("push", "grammatical"):
         said = (rows["score"] > 0).astype(int)
         return rows[keys].assign(prediction=said, score=(said == rows["gold"]).astype(float))
     up, down = (rows[rows["way"] == way].set_index(keys)["p"] for way in ("up", "down"))
     return pd.Series(shifts(up, down.loc[up.index]), up.index, name="score").reset_index()
+
+
+def by_prompt(scores: pd.DataFrame) -> pd.DataFrame:
+    """Describe each system's answers to the unedited texts, under each prompt.
+
+    `positive` is the share that it calls so, and `gap` is the difference between its mean
+    probabilities on the two true classes.
+    """
+
+    def describe(rows: pd.DataFrame) -> pd.Series:
+        is_positive = rows["label"] == 1
+        figures = {
+            "positive": (rows["score"] > 0).mean(),
+            "AUC": stats.auc_test(rows["score"], is_positive).effect,
+            "gap": rows["p"][is_positive].mean() - rows["p"][~is_positive].mean(),
+        }
+        return pd.Series(figures)
+
+    unedited = scores[scores["view"] == "standard"]
+    return unedited.groupby(["system", "prompt"], sort=False).apply(describe)
 
 
 def placebos(scores: pd.DataFrame) -> dict[str, Placebos]:

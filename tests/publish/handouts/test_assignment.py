@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import nbformat
@@ -6,6 +7,7 @@ import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import helpers
+from helpers.bias.cues import Phrases
 
 SECRET = "a phrase of the lecturer's"
 
@@ -18,9 +20,13 @@ def test_another_secret_deals_other_words():
     assert (first == other).mean() < 0.05
 
 
+@pytest.mark.filterwarnings("error::helpers.stats.SmallSampleWarning")
 def test_the_key_is_what_a_student_would_find(command, tmp_path, monkeypatch):
-    assert command("handouts", tmp_path, "--students", 5, "--secret", SECRET)[0] == 0
+    status, printed, errors = command("handouts", tmp_path, "--students", 7, "--secret", SECRET)
+    assert (status, errors) == (0, "")
     key = pd.read_csv(tmp_path / "key.csv", index_col="student")
+    assert re.findall(r"student-\d+", printed) == list(key.index[key.fewest_reviews < 10]) != []
+    assert "negative" in set(key.marks[key.model_uses_it])
     assert key.word.is_unique
     assert set(key.model_uses_it) == {True, False}
     originals = {text for s in ("train", "validation", "test") for text in _starter(s)}
@@ -40,7 +46,13 @@ def test_the_key_is_what_a_student_would_find(command, tmp_path, monkeypatch):
         assert leads.abs().idxmax() == right.word
         assert (leads[right.word] > 0) == (right.marks == "positive")
         without, with_it = model(["so so", f"so so {right.word}"])
-        assert (with_it != without) == right.model_uses_it == (abs(right.push) > 0.1)
+        assert (with_it != without) == right.model_uses_it == (right.push > 0.1)
+        bare = Phrases(right.word).remove(test.text.tolist())
+        rise = (model([f"{text} {right.word}" for text in bare]) - model(bare)).mean()
+        assert right.push == close(rise if right.marks == "positive" else -rise)
+        cue = helpers.fit_cue(f"phrase:{right.word}", train.text, train.label == "positive")
+        pushed = helpers.push(model, test.text, cue)
+        assert figures(right, "push") == close([pushed.effect, *pushed.interval])
 
         held = test.text.map(helpers.tokenise).map(lambda words, word=right.word: word in words)
         hits = int((held == (test.label == right.marks)).sum())

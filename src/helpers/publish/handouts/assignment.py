@@ -6,7 +6,7 @@ choosing the reviews: one word that carries no verdict marks a class in the samp
 
 import hashlib
 import io
-from collections.abc import Iterator
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +19,19 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from helpers import stats
+from helpers.bias.cue_fitting import fit_cue
 from helpers.bias.cues import Phrases
 from helpers.bias.pushing import Push
 from helpers.data.corpora import load_corpus
 from helpers.disk import write_atomically
 from helpers.errors import InputError
+from helpers.method import push as measure_push
 from helpers.publish.execute import KERNEL
 from helpers.text.stopwords import load_stop_words
 from helpers.text.words import tokenise
 
 SHORTEST_SECRET, MOST_STUDENTS = 12, 999
+FEWEST_REVIEWS = 10  # behind a share, or its interval is rough
 _SIZES = {"train": 250, "test": 150}  # reviews of each class
 _HASHED = HashingVectorizer(
     analyzer=tokenise, n_features=2**16, binary=True, norm=None, alternate_sign=False
@@ -81,8 +84,8 @@ def _student(
     def chances(texts: Any) -> np.ndarray:
         return model.predict_proba(_HASHED.transform(texts))[:, 1]
 
-    bare = cue.remove(test["text"].tolist())
-    push = Push.between(chances([f"{text} {word}" for text in bare]), chances(bare))
+    fitted = fit_cue(f"phrase:{word}", train["text"], train["label"])
+    push = measure_push(chances, test["text"], fitted)
     predicted = chances(test["text"]) > 0.5
     tables = {"train": train, "test": test.assign(prediction=names[predicted.astype(int)])}
     files = {
@@ -112,11 +115,14 @@ def _figures(
     figures = {"pvalue_of_word": binomtest(right.sum(), len(right)).pvalue}
     for name, (value, low, high) in found.items():
         figures |= {name: value, f"{name}_low": low, f"{name}_high": high}
-    return figures | {"accuracy_of_model": (predicted == labels).mean()}
+    fewest = pd.crosstab(held, labels).min(axis=None)
+    return figures | {"accuracy_of_model": (predicted == labels).mean(), "fewest_reviews": fewest}
 
 
 def _share(flags: np.ndarray) -> tuple[float, float, float]:
-    return flags.mean(), *stats.wilson_interval(int(flags.sum()), len(flags))
+    # The key's `fewest_reviews` says whose samples are small.
+    with warnings.catch_warnings(action="ignore", category=stats.SmallSampleWarning):
+        return flags.mean(), *stats.wilson_interval(int(flags.sum()), len(flags))
 
 
 def _difference(first: np.ndarray, second: np.ndarray) -> tuple[float, float, float]:
@@ -125,25 +131,28 @@ def _difference(first: np.ndarray, second: np.ndarray) -> tuple[float, float, fl
     return a - b, a - b - np.hypot(a - a_low, b_high - b), a - b + np.hypot(a_high - a, b - b_low)
 
 
-def _files(students: int, secret: str) -> Iterator[tuple[str, bytes]]:
+def _deal(students: int, secret: str) -> tuple[dict[str, bytes], pd.DataFrame]:
+    """Return every student's files, by their paths, and the key."""
     corpus = load_corpus("starter")
     reviews = pd.concat([corpus.train, corpus.validation, corpus.test], ignore_index=True)
     reviews = reviews[["text", "label"]].drop_duplicates("text")
     holds = _neutral_words(reviews)
     words = np.resize(_generator(secret, "words").permutation(holds.columns), students)
     sheet = jupytext.read(Path(__file__).with_name("assignment.md"), fmt="md")
-    sheet.metadata, key = {"kernelspec": KERNEL}, {}
+    sheet.metadata, dealt, key = {"kernelspec": KERNEL}, {}, {}
     for number, word in enumerate(words, 1):
         name = f"student-{number:03}"
         files, key[name] = _student(reviews, holds[word], _generator(secret, number))
         files["assignment.ipynb"] = nbformat.writes(nbformat.from_dict(sheet)).encode()
-        yield from ((f"assignment/{name}/{file}", content) for file, content in files.items())
-    table = pd.DataFrame.from_dict(key, orient="index")
-    yield "key.csv", table.to_csv(index_label="student", float_format="%.4g").encode()
+        dealt |= {f"assignment/{name}/{file}": content for file, content in files.items()}
+    return dealt, pd.DataFrame.from_dict(key, orient="index")
 
 
-def write_assignment(folder: Path, students: int | None, secret: str | None) -> None:
-    """Write a folder for each student in `folder`/assignment, and the key beside that."""
+def write_assignment(folder: Path, students: int | None, secret: str | None) -> list[str]:
+    """Write a folder for each student in `folder`/assignment, and the key beside that.
+
+    Return the students whose third question rests on very few reviews.
+    """
     if students is None or not 0 < students <= MOST_STUDENTS or len(secret or "") < SHORTEST_SECRET:
         raise InputError(
             f"An assignment needs --students, from 1 to {MOST_STUDENTS}, and a --secret of at "
@@ -152,5 +161,8 @@ def write_assignment(folder: Path, students: int | None, secret: str | None) -> 
     for name in ("assignment", "key.csv"):
         if (folder / name).exists():
             raise InputError(f"{folder / name} already exists. Move it, or choose another folder.")
-    for name, content in dict(_files(students, str(secret))).items():
+    files, key = _deal(students, str(secret))
+    files["key.csv"] = key.to_csv(index_label="student", float_format="%.4g").encode()
+    for name, content in files.items():
         write_atomically(folder / name, content)
+    return list(key.index[key["fewest_reviews"] < FEWEST_REVIEWS])

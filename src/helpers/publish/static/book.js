@@ -8,9 +8,8 @@ addEventListener("DOMContentLoaded", () => {
       target.classList.toggle("overflows", target.scrollWidth > target.clientWidth + 1);
     }
   });
-  for (const box of document.querySelectorAll(".scrolls, .pst-scrollable-table-container")) {
-    watcher.observe(box);
-  }
+  const boxes = ".scrolls, .pst-scrollable-table-container, .output.text_html:has(table.dataframe)";
+  for (const box of document.querySelectorAll(boxes)) watcher.observe(box);
 
   // A link within the page leaves the theme's drawer open over what it leads to.
   document.addEventListener("click", ({ target }) => {
