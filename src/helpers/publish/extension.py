@@ -74,6 +74,8 @@ def _configure(app: Sphinx, config: Any) -> None:
     static = Path(__file__).with_name("static")
     config.html_static_path.append(str(static))
     config.html_search_scorer = str(static / "search_scorer.js")
+    # A table saved for `collect` is an output of a type that no page shows.
+    config.suppress_warnings = [*config.suppress_warnings, "mystnb.unknown_mime_type"]
     theme = config.html_theme_options
     theme["navbar_persistent"] = []  # or a second header takes over the phone's menu button
     if theme.get("repository_url"):  # without one, the theme refuses launch buttons
