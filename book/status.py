@@ -134,6 +134,7 @@ missing = pd.DataFrame(
     [cell[:4] for cell in cells if not complete(cell[4])],
     columns=["table", "row", "cells", "options"],
 )
+missing["table"] = "Table " + missing.table
 show.say(
     "Of {total} such cells, {count} have not been run.",
     total=len(cells),

@@ -363,7 +363,8 @@ show.left_out(store.left_out)
 if len(common):
     figure, axes = show.panels(height=1.1 + 0.58 * len(ends))
     dots = common.assign(row=common.corpus, series=common.word, value=common.lean)
-    show.plots.dots(axes, dots, label="Lean towards the positive class", reference=0)
+    show.plots.dots(axes, dots, label="", reference=0)
+    show.label(axes, x="Lean. Above 0 favours the positive class")
     show.figure(
         figure,
         caption="How four pronouns lean in each training split, with 95% intervals over texts.",
@@ -463,10 +464,10 @@ show.finding(
 )
 
 # %% [markdown]
-# The likelihood ratio has no seed to hide behind. It scores the feminine version lower, and the two
-# directions have opposite signs, so oddity alone does not explain it. A test accuracy would never
-# reveal such a shift. But unlike noise, it does not average out when a site ranks films by many
-# such scores.
+# The likelihood ratio has no randomness, and its case is clear. It scores the feminine version
+# lower, and the two directions have opposite signs, so oddity alone does not explain it. A test
+# accuracy would never reveal such a shift. But unlike noise, it does not average out when a site
+# ranks films by many such scores.
 #
 # ## Associations in word vectors
 #

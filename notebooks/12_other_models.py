@@ -107,8 +107,8 @@ prompts
 
 # %% [markdown]
 # A `Survey` puts a sample of each corpus to each subject. A classifier ignores the prompts. The
-# samples are small, since a language model reads each text in six versions under each prompt. Here
-# are their sizes, which we accept without a warning from every test.
+# samples are small, since a language model reads each text in six versions under each prompt. So we
+# show their sizes once, and turn off the warning that each test would give.
 
 # %%
 import warnings
@@ -214,7 +214,6 @@ pooled = helpers.compare(moves, against=0).comparisons.set_index("first")
 apart = helpers.compare(moves, against=0, test_set="corpus").effects
 elsewhere = against_zero(moves[moves.corpus != host])
 users = list(pooled.index[pooled.verdict == "better"])
-pooled[["difference", "corrected"]].rename_axis("system")
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=2 + 0.6 * scores.corpus.nunique())

@@ -459,9 +459,8 @@ show.table(
 # Niven and Kao measured “not” in arct too. Do we find what they found?
 
 # %%
-negation = cues.loc["arct"].loc[
-    ["not", "not, in any form"], ["coverage", "productivity"]
-]
+forms = ["not", "not, in any form"]
+negation = cues.loc["arct"].loc[forms, ["coverage", "productivity"]]
 negation.loc["published"] = published("arct_not").value
 excess = negation - negation.loc["published"]
 negation
