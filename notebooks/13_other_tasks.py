@@ -763,7 +763,7 @@ show.finding(
     clear.groupby(every.task).any().all() and not clear.all() and not travelled,
     """Does the shortcut exist beyond single texts? **Stop words beat chance in every kind of task
     that we tried**, and on {clear} of these {corpora} corpora after correcting for that many tests.
-    The exceptions are {exceptions}. Does it travel? Hardly. In entailment it keeps at most
+    The exceptions are {exceptions}. Does it travel? Mostly not. In entailment it keeps at most
     {kept:.0%} of its lead in another corpus, and in multiple choice none that we could detect.""",
     otherwise="""After correction, stop words beat chance on {clear} of these {corpora} corpora.
     Exceptions: {exceptions}. In entailment at most {kept:.0%} of their lead travels.""",

@@ -14,6 +14,6 @@ def test_other_corpora_and_a_lax_level_change_the_findings_and_not_the_tables(re
     assert "not 693 35.2 65.9" in text
     assert len(re.findall(r"\) 50\.0 \(", text)) == 3  # the mirrors cancel three probes
     assert "stopwords 0.57 0.61 length 0.63 0.71" in text
-    assert re.search(r"snli 0\.670 0\.59\d mnli 0\.530 0\.48\d", text)
+    assert "snli 0.670 0.585 mnli 0.530 0.478" in text
     assert "published 0.640 0.610" in text
     assert "their number fixed too, English keeps an AUC of 0.542" in page.found

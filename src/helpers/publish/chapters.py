@@ -55,7 +55,8 @@ class Chapter:
     @property
     def tables(self) -> dict[str, str]:
         """The names under which it saves tables, each with the heading that it stands under."""
-        found, heading = {}, ""
+        found: dict[str, str] = {}
+        heading = ""
         for line in self.source.read_text(encoding="utf-8").splitlines():
             if match := re.match(r"# ##+ (.*)", line):
                 heading = match[1]

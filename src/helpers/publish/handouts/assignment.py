@@ -139,7 +139,8 @@ def _deal(students: int, secret: str) -> tuple[dict[str, bytes], pd.DataFrame]:
     holds = _neutral_words(reviews)
     words = np.resize(_generator(secret, "words").permutation(holds.columns), students)
     sheet = jupytext.read(Path(__file__).with_name("assignment.md"), fmt="md")
-    sheet.metadata, dealt, key = {"kernelspec": KERNEL}, {}, {}
+    sheet.metadata, key = {"kernelspec": KERNEL}, {}
+    dealt: dict[str, bytes] = {}
     for number, word in enumerate(words, 1):
         name = f"student-{number:03}"
         files, key[name] = _student(reviews, holds[word], _generator(secret, number))
