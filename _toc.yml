@@ -18,6 +18,7 @@ parts:
       - file: notebooks/12_other_models
       - file: notebooks/13_other_tasks
       - file: notebooks/14_when_it_hurts
+      - file: notebooks/15_in_the_wild
   - caption: Reference
     chapters:
       - file: book/teaching

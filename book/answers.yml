@@ -83,3 +83,8 @@ fooled-by-validation:
   ask: the twin's lead, as a fraction (0.01 is one point)
   answer: on_validation
   tolerance: 0.002
+nine-in-ten:
+  chapter: "15"
+  ask: the share of honest pupils, as a fraction
+  answer: allowed
+  tolerance: 0.0002

@@ -69,6 +69,7 @@ from helpers.study import (
     TWIN,
     get_study,
     subjects,
+    wild,
 )
 from helpers.study.harms import LINEAR, TRANSFORMERS, Harms
 from helpers.study.measurements import claims, tasks
@@ -113,6 +114,7 @@ at_home, on_tweets = (recorded.between(RIT_TINY, TWIN, d) for d in ["imdb", "twi
 lost = at_home.rows.model.mean() - on_tweets.rows.model.mean()
 linear = [recorded.linear(name, 0.95).overall for name in LINEAR]
 dosed = [recorded.transformer(name, 0.95) for name in TRANSFORMERS]
+accused = wild.headlines(store)
 
 elsewhere = {}
 for corpus in ["snli", "cosmosqa"]:
@@ -143,7 +145,8 @@ show.finding(
     beats the commonest answer on {wins}, and reaches {best_accuracy:.0%} on {best}. (On {losses} it
     loses.) On the {whole} corpora that we have whole, we match the paper within 0.1 points. But
     part of the shortcut is plain meaning: on imdb, words of negation and contrast such as “not” and
-    “but” do about as well alone as all the other stop words together.""",
+    “but” do about as well alone as all the other stop words together (chapters
+    [3](likelihood-ratio) and [8](claims-tested)).""",
     otherwise="Counting stop words clearly beats the commonest answer on: {wins}.",
     wins=wins,
     losses=losses,
@@ -161,7 +164,8 @@ if abroad:
         {push:points} points. Pretraining weakened that habit, or raised the accuracy, in all four
         of the tests that we planned for it, though it gives our smallest model no gain at home, and
         other routes stay open. Downloaded models move mostly on sst: of {tried}, {at_home} do so
-        there, and only {elsewhere} clearly does on our other small samples.""",
+        there, and only {elsewhere} clearly does on our other small samples (chapters
+        [5](out-of-domain), [8](claims-tested) and [12](other-models)).""",
         otherwise="""Changing only the stop words of a tweet moves the RIT by {push:points} points.
         Of {tried} downloaded models, {at_home} clearly move on sst, and {elsewhere} elsewhere.""",
         push=abroad.effect,
@@ -170,13 +174,14 @@ if abroad:
         elsewhere=moving["others"],
     )
 show.finding(
-    on_tweets.overall.interval[1] < lost / 10 and at_home.misleads.interval[0] > 0,
+    on_tweets.overall.interval[1] < lost / 10
+    and at_home.misleads.interval[0] > 0 > at_home.overall.effect,
     """**Removing it hardly helps in a new domain, but some texts do pay.** The small transformer
     loses {loss:points} points of accuracy between the film reviews that it learnt from and tweets.
     A twin that cannot see the stop words differs from it on tweets by {abroad.effect:+points}
     points. At home, the reviews whose stop words point the wrong way pay
-    {home.misleads.effect:points} points, and on the rest the twin's lead is
-    {home.helps.effect:+points}.""",
+    {home.misleads.effect:points} points, and the others gain a little more
+    ([chapter 9](mitigation)).""",
     otherwise="""Hiding the stop words changes the accuracy on tweets by {abroad} points, and on
     reviews that they mislead by {home.misleads}.""",
     loss=lost,
@@ -184,20 +189,36 @@ show.finding(
     home=at_home,
 )
 show.finding(
-    all(one.interval[0] > 0 for one in linear) and 0.6 < at_home.dose < 2 / 3,
+    all(one.interval[0] > 0 for one in [*linear, *(found.misleads for found in dosed)])
+    and 0.6 < at_home.dose < 2 / 3,
     """**A stronger dose can hurt.** In imdb the stop words agree with just under two thirds of the
     labels. Choose real, unedited reviews so that they agree with 95%, and six linear models fall
-    {least:points} to {most:points} points behind twins that cannot see them. TODO""",
+    {least:points} to {most:points} points behind twins that cannot see them. Two small transformers
+    pay {misled:points} points on the reviews that mislead, and their harm on average stays open
+    ([chapter 14](when-it-hurts)).""",
     otherwise="At a dose of 95%, linear models' twins lead by {least:points} to {most:points}.",
     least=min(one.effect for one in linear),
     most=max(one.effect for one in linear),
+    misled=[found.misleads.effect for found in dosed],
+)
+show.finding(
+    accused.loc["project abstracts"].min() > 0.9
+    and (accused.loc["African-American"] > 2 * accused.loc["White"]).all(),
+    """**In the wild, hiding it does not make a model fair.** A small transformer that has learnt to
+    tell pupils' essays from ChatGPT's accuses {model[project abstracts]:.0%} of some abstracts that
+    people wrote, and one for offensive tweets flags {model[African-American]:.0%} of the harmless
+    ones that align with African-American English, against {model[White]:.0%} of a matched group.
+    Both use the stop words, but twins that cannot see them accuse just as many
+    ([chapter 15](in-the-wild)).""",
+    otherwise="A detector accuses {model[project abstracts]:.0%} of some people's abstracts.",
+    model=accused.model,
 )
 show.finding(
     all(one.statistic > 0.05 and one.pvalue < 0.05 for one in elsewhere.values()),
     """**It is in other tasks too.** With no premise, the stop words of a hypothesis get
     {snli.effect:.0%} of an entailment test right, where chance is a third. With no passage or
     question, those of the options get {cosmosqa.effect:.0%} of a reading test, against a
-    quarter.""",
+    quarter ([chapter 13](other-tasks)).""",
     **elsewhere,
 )
 show.figure(
@@ -237,7 +258,9 @@ show.figure(
 # ## How to read it
 #
 # The chapters are essays with code in them, and each takes up to an hour, before its exercises.
-# They assume some Python, some probability, and a first course in machine learning.
+# They assume some Python, some probability, and a first course in machine learning. The shortest
+# path through the argument is chapters {ref}`3 <likelihood-ratio>`, {ref}`5 <out-of-domain>`,
+# {ref}`9 <mitigation>` and {ref}`14 <when-it-hurts>`.
 #
 # | If you want to | Read |
 # |---|---|
@@ -250,6 +273,7 @@ show.figure(
 # | test a model that you did not train | {ref}`chapter 12 <other-models>` |
 # | audit pairs of texts, or multiple choice | {ref}`chapter 13 <other-tasks>` |
 # | find out whether a shortcut does harm | {ref}`chapter 14 <when-it-hurts>` |
+# | see the whole method on two real tasks | {ref}`chapter 15 <in-the-wild>` |
 #
 # ## How to re-run it
 #

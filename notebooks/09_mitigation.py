@@ -58,20 +58,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from scipy.optimize import minimize
-from scipy.special import expit
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import runs, show, stats
 from helpers.bias import mitigation
-from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
-from helpers.study import CONTROL, CURES, RIT_TINY, TWIN, ZERO_PUSH
-from helpers.study.harms import Harms
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
@@ -122,8 +113,12 @@ pd.crosstab(train.ending, train.label)
 # plus a penalty on large coefficients. In ordinary training, every weight $w_j$ is 1 and every
 # offset $b_j$ is 0.
 
-
 # %%
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.feature_extraction.text import CountVectorizer
+
+
 def fit(weights=1.0, offsets=0.0, dropped=None):
     words = CountVectorizer(binary=True, stop_words=dropped)
     X, t = words.fit_transform(train.text), 2 * train.label.to_numpy() - 1
@@ -286,19 +281,21 @@ def examine(model):
 
 
 planted = pd.DataFrame({name: examine(model) for name, model in models.items()}).T
+changes = planted.drop("untreated") - planted.loc["untreated"]
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
+from helpers.data.corpora import corpus_label
+
 live = f"Computed now: logistic regression on {corpus_label(corpus)}, {len(home):,} test rows."
 show.table(
-    planted.rename(
-        columns={"home": "accuracy at home", "away": "accuracy away"}
-    ).rename_axis("cure"),
+    planted.rename_axis("cure"),
     save_as="planted",
     formats="points",
-    caption="Five cures for a planted shortcut, in percentage points.",
+    caption="Each model's accuracy at home and away, and its push, in points.",
     source=live,
 )
-changes = planted.drop("untreated") - planted.loc["untreated"]
 show.finding(
     changes.away.min() > 0.02 and changes.home.max() < -0.01,
     """Untreated, the model has a push of {push:points} points. Every cure wins back accuracy away
@@ -326,6 +323,9 @@ show.finding(
 # to be pure profit.
 
 # %%
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
 recipe = make_pipeline(CountVectorizer(binary=True), LogisticRegression())
 helpers.harm(recipe, train, home, cue, seeds=[seed])
 
@@ -388,6 +388,8 @@ show.figure(
 # The first question is whether the cures do what they say.
 
 # %%
+from helpers.study import CONTROL, CURES, RIT_TINY, TWIN, ZERO_PUSH
+
 systems, domains = [RIT_TINY, *CURES], ["imdb", "rt", "twitter"]
 options = {"seeds": seeds, "required": train_study}
 results = store.results(systems, "imdb", domains, ["standard", "push"], **options)
@@ -494,12 +496,12 @@ show.finding(
 # %%
 answers = runs.by_example(results)
 gains = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True, alpha=alpha)
-
-# %% tags=["remove-input"]
-standard, measures = results[results.view == "standard"], ["auc", "positive"]
 tests = gains.comparisons.set_index(["test_set", "first"])
+standard, measures = results[results.view == "standard"], ["auc", "positive"]
 levels = standard.groupby(["domain", "system"], sort=False)[["accuracy", *measures]]
 summary = levels.mean().assign(gain=tests.result, p=tests.corrected)
+
+# %% tags=["remove-input"]
 show.table(
     summary.rename(columns={"auc": "AUC", "positive": "called positive"}),
     save_as="cures",
@@ -552,6 +554,8 @@ show.finding(
 # that fit whole, and part company on those that are cut.
 
 # %%
+from helpers.study.harms import Harms
+
 recorded = Harms(store, seeds)
 rivals = {one.name: recorded.between(RIT_TINY, one) for one in [CONTROL, TWIN]}
 fits = recorded.fits(RIT_TINY)
@@ -601,8 +605,12 @@ rivals["Twin"]
 twin = rivals["Twin"]
 misled, average = stats.adjust_pvalues([twin.misleads.pvalue, twin.overall.pvalue])
 show.finding(
-    misled < alpha and twin.misleads.effect > 0,
-    """TODO""",
+    max(misled, average) < alpha and twin.misleads.effect > 0 > twin.overall.effect,
+    """**The harm is real, and small.** The first claim holds ({misled:p} after Holm's correction):
+    the reviews whose stop words mislead pay {twin.misleads:points} points. The second is reversed
+    ({average:p}). The other reviews gain, and there are more of them, so on the whole the model is
+    better off for seeing its stop words. At home, this shortcut is a transfer from a minority of
+    the texts to the majority.""",
     otherwise="""After Holm's correction, the first test has {misled:p}, and the second
     {average:p}.""",
     twin=twin,
@@ -628,20 +636,18 @@ show.finding(
 edited = store.results(systems, "imdb", ["counterfactual"], **options)
 answers = runs.by_example(edited)
 answers["group"] = answers.example.map(edited.scores[0].gold.pair)
-on_pairs = helpers.compare(answers, against=RIT_TINY.name)
+on_pairs = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True)
 
 # %% tags=["remove-input"]
 show.table(
     on_pairs.effects.droplevel("test_set").to_frame("gain in accuracy"),
-    caption="""The gain over RIT-tiny on the counterfactual pairs, in points, with uncorrected 95%
-    intervals. Here all of each system's seeds count, and they are not paired.""",
+    caption="""The gain over RIT-tiny's runs of the same seeds on the counterfactual pairs, in
+    points, with uncorrected 95% intervals.""",
     source=edited,
 )
-paired = helpers.compare(answers, against=RIT_TINY.name, paired_runs=True).comparisons
-helped = paired[paired.verdict == "better"]
+helped = on_pairs.comparisons.query("verdict == 'better'")
 show.say(
-    """Setting each run against the untreated run of its own seed is a sharper test. After Holm's
-    correction, it finds a gain for {cures}. In points, that is {gains}.""",
+    "After Holm's correction, there is a gain for {cures}. In points, that is {gains}.",
     cures=list(helped["first"]),
     gains=list(helped.result),
 )
@@ -673,10 +679,12 @@ show.finding(
     """**Removing the stop-word shortcut hardly helps abroad.** RIT-tiny loses {loss:points}
     points of accuracy between imdb and twitter. Cancelling its push changes its accuracy there by
     {cancelled} points, and dropping the words altogether by {dropped}. Even the top of either
-    interval would win back under a tenth of the loss.""",
+    interval would win back under a tenth of the loss. So the paper's diagnosis explains little of
+    that loss. At home, the reviews that the stop words mislead pay {paid:points} points.""",
     otherwise="""RIT-tiny's accuracy on imdb, less that on twitter, is {loss:points} points. Zero
     push changes its accuracy on twitter by {cancelled} points, and dropping by {dropped}.""",
     loss=loss,
+    paid=twin.misleads,
     cancelled=cancelled,
     dropped=dropped,
 )

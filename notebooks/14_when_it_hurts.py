@@ -61,9 +61,6 @@ recompute: bool = False  # ignore the records; for transformers, only with train
 
 # %%
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 import helpers
 from helpers import runs, show
@@ -71,21 +68,11 @@ from helpers.bias.doses import dosed, size_for
 from helpers.bias.harm import Harm
 from helpers.data.rows import sample
 from helpers.parameters import settle
-from helpers.study.harms import DOSES, LINEAR, TRANSFORMERS, Harms
 
 settle(globals())
 store = runs.Store(
     data_dir=data_dir, recompute=recompute, train_study=train_study, device=device
 )
-
-# %% tags=["remove-input"]
-from helpers.data.corpora import corpus_label
-
-if len(classes := store.corpus(corpus).classes) != 2:
-    raise helpers.InputError(
-        f"A dose needs two classes, but {corpus_label(corpus)} has {len(classes)}: "
-        f"{show.listed(classes)}. Keep two of them, or merge them into two."
-    )
 
 # %% [markdown]
 # ## A dose of real text
@@ -94,31 +81,21 @@ if len(classes := store.corpus(corpus).classes) != 2:
 # Score each text by the cue alone, and cut the scores at their median.
 # - The cue **helps** a text whose score is on the side of its label, and **misleads** the others.
 # - The **dose** is the share of training texts that it helps.
-# [sentence]
+# [code]
+# [output]
 # -->
 #
 # We score each text by the cue alone, and cut the scores at their median in the training texts.
 # Then a text is of one of two kinds. Either its score is on the side of its label, and the shortcut
 # *helps*, or it is on the other side, and the shortcut *misleads*. Negations stay out of the cue,
-# since a model is right to use those.
+# since a model is right to use those. The share that it helps is the corpus's own *dose*.
 
 # %%
 reviews = store.corpus(corpus)
 train, test = sample(reviews.train, 3 * size), sample(reviews.test, 2000)
 my_cue = helpers.fit_cue(cue, train.text, train.label, stop_words=stop_words)
 train = train.assign(agrees=my_cue.agrees(train.text, train.label))
-n = size_for(train, doses, at_most=size)
-pd.crosstab(train.label, train.agrees)
-
-# %% tags=["remove-input"]
-show.say(
-    """In {corpus} the cue agrees with {rate:.0%} of the labels. That is the corpus's own *dose*. To
-    make any other, we draw `n` texts, here {n:,}, and take more of one kind and fewer of the other.
-    The classes stay equal in size, and no text is edited.""",
-    corpus=corpus_label(corpus),
-    rate=train.agrees.mean(),
-    n=n,
-)
+train.agrees.mean()
 
 # %% [markdown]
 # <!-- slide: Choosing the highest dose
@@ -126,8 +103,12 @@ show.say(
 # [code]
 # [output]
 # -->
+#
+# To make any other dose, we draw `n` texts, and take more of one kind and fewer of the other. The
+# classes stay equal in size, and no text is edited.
 
 # %%
+n = size_for(train, doses, at_most=size)
 strong = dosed(train, max(doses), n, seed=samples[0])
 pd.crosstab(strong.label, strong.agrees)
 
@@ -164,6 +145,10 @@ print(opening, *my_cue.hide([opening]), sep="\n")
 # training texts were chosen: the test texts are taken as they come.
 
 # %%
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
 recipe = make_pipeline(TfidfVectorizer(), LogisticRegression())
 
 
@@ -190,6 +175,7 @@ live[max(doses)]
 linear = pd.DataFrame({dose: found.effects for dose, found in live.items()}).T
 
 # %% tags=["remove-input"]
+from helpers.data.corpora import corpus_label
 from helpers.wording import count
 
 computed = f"""Computed now: logistic regression on {n:,} texts of {corpus_label(corpus)}, in
@@ -236,15 +222,17 @@ show.finding(
 # imdb and its stop words.
 
 # %%
+from helpers.study.harms import DOSES, LINEAR, TRANSFORMERS, Harms
+
 recorded = Harms(store, seeds)
 home = {
     (name, d): recorded.transformer(name, d) for name in TRANSFORMERS for d in DOSES
 }
+curves = pd.DataFrame({key: found.effects for key, found in home.items()}).T
 home["RIT-tiny", 0.95]
 
 # %% tags=["remove-input"]
 figure, grid = show.panels(1, 2, height=3.5, sharey=True)
-curves = pd.DataFrame({key: found.effects for key, found in home.items()}).T
 looks = {"misleads": "C3s-", "all texts": "ko-", "helps": "C2^--"}
 for axes, name in zip(grid, TRANSFORMERS, strict=True):
     for kind, look in looks.items():
@@ -271,47 +259,38 @@ show.figure(
 # {doc}`a plan <../docs/methods>`. Each says that the gap is above zero, and the six tests are
 # corrected together.
 
-
 # %%
-def claims(name):
-    here, there = home[name, 0.95], recorded.transformer(name, 0.95, "yelp-sample")
-    return {
-        "It hurts where the score misleads": here.gaps.query("not agrees"),
-        "It hurts on average at home": here.gaps,
-        "It hurts on average abroad, on yelp-sample": there.gaps,
-    }
+from helpers.study.verdicts import judged
 
-
-gaps = pd.concat({name: pd.concat(claims(name)) for name in TRANSFORMERS})
-gaps = gaps.droplevel(-1).reset_index(names=["system", "test_set"])
-planned = helpers.compare(gaps, against=0)
+claims = {}
+for name in TRANSFORMERS:
+    here = home[name, 0.95].gaps.set_index(["run", "example"])
+    there = recorded.transformer(name, 0.95, "yelp-sample").gaps
+    claims[f"{name}, where the score misleads"] = here.query("not agrees").score
+    claims[f"{name}, on all of imdb"] = here.score
+    claims[f"{name}, on yelp-sample"] = there.set_index(["run", "example"]).score
+planned = judged(claims)
 
 # %% tags=["remove-input"]
-said = {"better": "holds", "worse": "reversed", "alike": "too small to matter"}
-card = planned.comparisons.set_index(["test_set", "first"]).replace({"verdict": said})
-card["seeds"] = planned.systems.set_index(["test_set", "system"]).runs
-card.loc[card.seeds < 3, "verdict"] = "too few seeds"
-card = card.rename(columns={"result": "gap", "corrected": "p"})
+highest_dose = [home[name, 0.95] for name in TRANSFORMERS]
 show.table(
-    card[["verdict", "gap", "p", "seeds"]].rename_axis(["claim", "system"]),
+    planned,
     save_as="planned",
     formats={"p": "p"},
-    sections=True,
     caption="""The planned tests: the twin's lead in points, with 95% intervals, and p-values after
     Holm's correction. They are final only with five seeds.""",
-    source=[home[name, 0.95] for name in TRANSFORMERS],
+    source=highest_dose,
 )
-MISLED, HOME, ABROAD = card.index.unique("test_set")
-holds = card.verdict == "holds"
 show.finding(
-    holds[MISLED].all(),
-    """TODO""",
-    otherwise="""For {names}, the twin leads by {misled} points on the reviews that mislead, and by
-    {overall} on all of them.""",
-    names=TRANSFORMERS,
-    misled=list(card.gap[MISLED]),
-    overall=list(card.gap[HOME]),
-    abroad=list(card.gap[ABROAD]),
+    list(planned.verdict) == ["holds", "open", "holds", "holds", "open", "open"],
+    """**Both transformers pay where the score misleads**: RIT-tiny {misled[0]:points} points, and
+    BERT-tiny {misled[1]:points}. On average at home the question stays open for both, since the
+    texts that are helped win much of that back. Abroad, RIT-tiny is {abroad:points} points worse
+    overall, and BERT-tiny's case is open.""",
+    otherwise="Of these six claims, {held} hold.",
+    misled=[found.misleads for found in highest_dose],
+    abroad=planned.effect["RIT-tiny, on yelp-sample"],
+    held=(planned.verdict == "holds").sum(),
 )
 
 # %% [markdown]
@@ -357,6 +336,8 @@ show.finding(
 
 # %%
 overall = {name: recorded.linear(name, 0.95).overall for name in LINEAR}
+sizes = pd.Series({name: result.effect for name, result in overall.items()})
+least, most = sizes.min(), sizes.max()
 overall |= {name: home[name, 0.95].overall for name in TRANSFORMERS}
 
 # %% tags=["remove-input"]
@@ -368,16 +349,16 @@ show.figure(
     caption="""The harm at a dose of 0.95, with 95% intervals over 2,000 test reviews and five
     samples of 6,000. A larger C is a weaker penalty. The first four weight words by TF-IDF.""",
     alt="A dot and an interval for each of six linear models and two transformers.",
-    source=[home[name, 0.95] for name in TRANSFORMERS],
+    source=highest_dose,
 )
-sizes = pd.Series({name: result.effect for name, result in overall.items()})
-least, most = sizes[list(LINEAR)].min(), sizes[list(LINEAR)].max()
 show.finding(
-    least > 0 and sizes.idxmax() == next(iter(LINEAR)),
+    least > 0
+    and sizes.idxmax() == next(iter(LINEAR))
+    and all(h.overall.effect < least < h.overall.interval[1] for h in highest_dose),
     """All six linear models are harmed, but by anything from {least:points} to {most:points}
     points, and the one that we happened to try first is the worst. **The size of the harm belongs
-    to the recipe, and not to the shortcut.** So we cannot say that transformers take the dose
-    better than linear models do.""",
+    to the recipe, and not to the shortcut.** The transformers come lowest, but their intervals
+    reach in among the linear models, so we cannot say that they take the dose better.""",
     otherwise="The linear models fall {least:points} to {most:points} points behind their twins.",
     least=least,
     most=most,
@@ -459,38 +440,36 @@ show.finding(
 # word effects are zero by construction, so for those runs only two instruments need marking.
 #
 # <!-- slide: The innocent
-# [table]
-# -->
-# <!-- slide: The models that see
-# [table 2]
-# -->
-# <!-- slide: Which instruments can we trust?
-# [sentence]
+# The share of blind runs that each instrument accuses. The right answer is none.
+# [output]
 # -->
 
 # %%
 watching, intervening = ["departure", "association"], ["push", "word effects"]
 marks = recorded.accusations()
-marks.groupby("blind")[watching + intervening].mean()
+blind, seeing = marks[marks.blind], marks[~marks.blind]
+blind.groupby(["kind", "dose"])[watching].mean()
+
+# %% [markdown]
+# <!-- slide: The models that see
+# The share that each accuses. At a dose of 0.5 there is no right answer.
+# [output]
+# -->
+# <!-- slide: Which instruments can we trust?
+# [sentence]
+# -->
+#
+# Each of those shares should be zero. (The transformers are the scaled-down ones above, and all the
+# runs meet the same test texts, so their luck is partly shared.) Next come the models that can see.
+# At a dose of 0.5 they have little reason to follow the score, so that row has no right answer.
+
+# %%
+framed = blind[watching].mean()
+caught = seeing[seeing.dose > 0.5][intervening].mean()
+undosed = seeing[seeing.dose == 0.5][intervening].mean()
+seeing.groupby(["kind", "dose"])[watching + intervening].mean()
 
 # %% tags=["remove-input"]
-blind, seeing = marks[marks.blind], marks[~marks.blind]
-captions = [
-    """How many blind runs each instrument accuses, on imdb. The right answer is none. All the runs
-    meet the same test texts, so their luck is partly shared.""",
-    """How many runs that can see the stop words each instrument accuses. At a dose of 0.5 they have
-    little reason to follow the score, so that row has no right answer.""",
-]
-for rows, asked, caption in zip(
-    [blind, seeing], [watching, watching + intervening], captions, strict=True
-):
-    groups = rows.groupby(["kind", rows.dose.map("dose {}".format)])[asked]
-    tally = groups.agg(lambda accused: f"{accused.sum()} of {len(accused)}")
-    show.table(tally, sections=True, caption=caption, source="Recorded, scaled down.")
-framed = blind[watching].mean()
-caught, undosed = (
-    part[intervening].mean() for _, part in seeing.groupby(seeing.dose == 0.5)
-)
 show.finding(
     framed.min() > 0.25
     and caught["push"] > 0.9
@@ -526,6 +505,7 @@ show.finding(
 # %%
 treated = recorded.cures()
 cures = helpers.compare(treated.table, against="untreated", paired_runs=True).effects
+gains = cures.map(lambda result: result.effect).unstack()
 
 # %% tags=["remove-input"]
 show.table(
@@ -534,7 +514,6 @@ show.table(
     intervals over 2,000 test texts and five samples.""",
     source=treated,
 )
-gains = cures.map(lambda result: result.effect).unstack()
 best, worst = gains.idxmax(), gains["yelp-sample"].idxmin()
 show.finding(
     gains.imdb.min() > 0
@@ -560,29 +539,23 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    least > 0 and holds[MISLED].all(),
-    """TODO""",
-    otherwise="""At a dose of 0.95 on imdb, linear models fall {least:points} to {most:points}
-    points behind their twins. The twins of {names} lead by {overall} points.""",
+    least > 0 and all(found.misleads.interval[0] > 0 for found in highest_dose),
+    """**A shortcut hurts when it is stronger in training than in use.** At imdb's own dose, its
+    gains and losses nearly cancel. At a dose of 0.95, on 6,000 imdb reviews, six linear models fall
+    {least:points} to {most:points} points behind their twins. (The {live:points} of our first
+    experiment is for one recipe, on another sample.) Two small transformers pay {misled:points}
+    points on the reviews that mislead.""",
+    otherwise="At a dose of 0.95, linear models' twins lead by {least:points} to {most:points}.",
     least=least,
     most=most,
-    names=TRANSFORMERS,
-    overall=list(card.gap[HOME]),
+    live=highest.overall.effect,
+    misled=[found.misleads.effect for found in highest_dose],
 )
 
 # %% [markdown]
-# <!-- slide: The whole method
-# 1. Does the shortcut **exist**? Use a held-out test.
-# 2. Do not be content with **association**.
-# 3. Does the model **use** it? Change it.
-# 4. Does it do **harm**? Ask a blind twin, apart for the texts that it helps and misleads.
-# [code]
-# -->
-#
-# That completes the method. Ask whether a shortcut **exists**, by a held-out test. Do not be
-# content with **association**. Ask whether the model **uses** it, by changing it. And ask whether
-# it does **harm**, against a blind twin, apart for the texts that it helps and those that it
-# misleads. To ask the last question of your own data:
+# The harm of a shortcut is not a fact about the shortcut alone. It depends on the dose, on the
+# recipe, and on which texts we ask about. {ref}`The last chapter <in-the-wild>` finds a high dose
+# that nobody arranged. To vary the dose in your own data:
 #
 # ```bash
 # stopword-bias run 14 -p corpus reviews.csv -p cue punctuation -o doses.html

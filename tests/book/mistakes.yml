@@ -19,3 +19,4 @@ audit-an-author: "[True, True]"
 fond-of-a-word: list(centred["before"])
 shun-a-word: word.coverage * (1 - word.productivity) + (1 - word.coverage) / 4
 fooled-by-validation: top.overall.effect  # on the test texts as they come
+nine-in-ten: base_rate * caught / 9  # as a share of all the essays

@@ -5,7 +5,7 @@ from helpers import InputError
 
 def test_another_cue_corpus_and_doses(rerun):
     page = rerun("14", corpus="starter-rt", cue="punctuation", doses="0.9,0.5", samples="1,2")
-    assert "In starter-rt the cue agrees with" in page.text
+    assert "The cue agrees with 90% of the training labels" in page.text
     assert any("At a dose of 0.9, the twin leads by" in line for line in page.withheld)
 
 

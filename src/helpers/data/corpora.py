@@ -69,7 +69,11 @@ class Corpus:
 
 
 def load_corpus(
-    name: str | os.PathLike[str], *, data_dir: Folder = None, balanced: bool | Iterable[str] = False
+    name: str | os.PathLike[str],
+    *,
+    data_dir: Folder = None,
+    balanced: bool | Iterable[str] = False,
+    keep: Iterable[str] = (),
 ) -> Corpus:
     """Load a corpus with the paper's splits.
 
@@ -77,13 +81,15 @@ def load_corpus(
     ----------
     name : str or path
         ``imdb``, ``rt``, ``twitter``, ``sst``, ``yelp`` or ``boolq``; ``starter`` or
-        ``starter-rt``, which need no network; one of the pairs, questions or learners' sentences
-        that the manual lists; or a file or folder of your own, which is split 70/10/20
+        ``starter-rt``, which need no network; one of the others that the manual
+        lists; or a file or folder of your own, which is split 70/10/20
         within each class, with copies and near-copies on one side.
     data_dir : path, optional
         A mirror folder to read instead of the hub. The default is ``STOPWORD_BIAS_DATA``.
     balanced : bool or iterable of str
         Cut every split, or the named ones, down to equal class sizes.
+    keep : iterable of str
+        Further columns to read from a file of your own. A named corpus has all of its own.
 
     Examples
     --------
@@ -100,8 +106,8 @@ def load_corpus(
     if name in CATALOGUE:
         corpus = Corpus(name, CATALOGUE[name], mirror_folder(data_dir), chosen)
     else:
-        path = consulted(Path(name))
-        corpus = Corpus(path.name, _own_entry(path, content_hash(path)), None, chosen)
+        path, kept = consulted(Path(name)), (keep,) if isinstance(keep, str) else tuple(keep)
+        corpus = Corpus(path.name, _own_entry(path, content_hash(path), kept), None, chosen)
     corpus.split(corpus._entry.splits[-1])  # so that a missing source is reported here
     return corpus
 
@@ -131,17 +137,17 @@ def check_corpus(name: str | os.PathLike[str]) -> str:
 
 
 @lru_cache(maxsize=4)
-def _own_entry(path: Path, _version: str) -> Entry:
+def _own_entry(path: Path, _version: str, keep: tuple[str, ...]) -> Entry:
     from helpers.data.files import read_labelled
     from helpers.data.files.table import naming
     from helpers.data.split import THREE_WAYS, split
 
-    data = read_labelled(path)
+    data = read_labelled(path, keep=keep)
     rows = data.rows.assign(label=pd.Index(data.classes).get_indexer(data.rows["label"]))
     with naming(path):
         found = split(data, THREE_WAYS, order=turns(rows))
     for warning in found.warnings:
         warnings.warn(f"{path.name}: {warning}", stacklevel=3)
     rows = rows.loc[found.kin.rows.index]
-    has_copies = len(set(found.copies)) < len(rows.drop_duplicates())
+    has_copies = len(set(found.copies)) < len(rows.drop_duplicates(["text", "label"]))
     return Entry(lambda side, _: rows[found.sides == side], data.classes, has_copies=has_copies)

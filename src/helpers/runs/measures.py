@@ -34,3 +34,11 @@ def push_pools(inputs: Inputs, *, corpus: str, stop_words: StopList = "english")
     """Count the stop words that the two push views draw from."""
     rows = inputs.split(corpus, "train")
     return StopWords(stop_words).fit(rows["text"].tolist(), rows["label"]).pools.reset_index()
+
+
+@measurement(version=1)
+def applied(
+    inputs: Inputs, *, function: Callable[..., pd.DataFrame], corpus: str, other_corpus: str
+) -> pd.DataFrame:
+    """Call a function on the training rows of one corpus, and the test rows of another."""
+    return function(inputs.split(corpus, "train"), inputs.split(other_corpus, "test"))

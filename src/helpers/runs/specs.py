@@ -5,11 +5,12 @@ field may be added, but no default may ever change.
 """
 
 import hashlib
+import inspect
 import json
 import math
 import numbers
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
@@ -39,9 +40,11 @@ _TRANSFORMER_ONLY = (
 
 
 def portable(name: str, value: Any) -> Any:
-    """Give a field as keys and manifests hold it: a path or word list becomes a hash of content."""
+    """Give a field as keys and manifests hold it: a path, word list or function is hashed."""
     if isinstance(value, Spec):
         return value.canonical()
+    if inspect.isfunction(value):
+        return f"code:{_hash(_whole_source(value))}"
     if name == "stop_words" and not (isinstance(value, str) and value == "english"):
         words = load_stop_words(value)
         hashed = _hash([words, _TOKENS] if is_french(words) else words)
@@ -55,6 +58,19 @@ def portable(name: str, value: Any) -> Any:
         hashed = content_hash(consulted(Path(value)))
         return f"file:{_as_read(Path(value), hashed) if name.endswith('corpus') else hashed}"
     return value
+
+
+def _whole_source(function: Callable[..., Any]) -> str:
+    """Return a function's source, having checked that it reads nothing but what was imported."""
+    used = inspect.getclosurevars(function)
+    for name, value in {**used.globals, **used.nonlocals}.items():
+        is_code = inspect.isclass(value) or inspect.isfunction(value)
+        if not (inspect.ismodule(value) or (is_code and value.__module__ != function.__module__)):
+            raise InputError(
+                f"{function.__name__} reads {name}, and its record would not notice a change to "
+                f"that. Define {name} inside it."
+            )
+    return inspect.getsource(function)
 
 
 @cache

@@ -20,7 +20,7 @@ from helpers.runs import corrections, fitting
 from helpers.runs.computing import Computer
 from helpers.runs.corpora import Corpora
 from helpers.runs.keeping import Shelf
-from helpers.runs.measures import Measure
+from helpers.runs.measures import Measure, applied
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores
 from helpers.runs.specs import LR, Evaluation, Spec, Training
@@ -160,6 +160,17 @@ class Store:
         """Return the record of a measurement. Its table is the result."""
         computer = self._slow_computer if measure.slow else self._computer
         return computer.measure(measure, arguments)
+
+    def apply(
+        self, function: Callable[..., pd.DataFrame], corpus: str, test_on: str | None = None
+    ) -> Record:
+        """Return the record of ``function(train, test)``, which gives a table with no text.
+
+        The function's source is in the record's key, so an edit computes it again. `test_on` names
+        another corpus to take the test rows from.
+        """
+        other = test_on or corpus
+        return self.measure(applied, function=function, corpus=corpus, other_corpus=other)
 
     def search(
         self, spec: Training, *, learning_rates: Sequence[float], batch_sizes: Sequence[int]

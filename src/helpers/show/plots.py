@@ -130,3 +130,17 @@ def dots(axes: Axes, table: pd.DataFrame, *, label: str, reference: float | None
     axes.set_yticks(range(len(rows)), rows)
     axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5))
     axes.grid(axis="y", visible=False)
+
+
+def accusations(table: pd.DataFrame, groups: Sequence[str]) -> Figure:
+    """Draw a panel for each `recipe`, with how often each `judge` has `accused` each `group`."""
+    figure, grid = panels(1, 2, height=1.3 + 0.42 * len(groups), sharex=True, sharey=True)
+    shares = table.set_index("group").loc[list(groups)].reset_index(names="row")
+    shares[["value", "low", "high"]] = 100 * shares[["accused", "low", "high"]]
+    shares["series"] = shares["judge"].map({"model": "Model", "twin": "Twin"})
+    for axes, (recipe, rows) in zip(grid, shares.groupby("recipe", sort=False), strict=True):
+        dots(axes, rows.sort_values("series", kind="stable"), label="Wrongly accused (%)")
+        axes.set_title(recipe)
+    grid[0].set_xlim(left=0)
+    shared_legend(figure)
+    return figure

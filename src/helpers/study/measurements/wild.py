@@ -1,4 +1,4 @@
-"""The measurement behind chapter 15's groups of tweets."""
+"""The measurements behind chapter 15's groups of texts."""
 
 import pandas as pd
 
@@ -7,6 +7,12 @@ from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
 from helpers.social.dialect import DialectModel
 from helpers.text.stopwords import load_stop_words
+
+
+@measurement(version=1)
+def descriptions(inputs: Inputs, *, corpus: str) -> pd.DataFrame:
+    """Keep all that a test split says of each `example`, but its text."""
+    return inputs.split(corpus, "test").drop(columns="text").reset_index(names="example")
 
 
 @measurement(version=1)
