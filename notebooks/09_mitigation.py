@@ -133,6 +133,7 @@ def fit(weights=1.0, offsets=0.0, dropped=None):
     return lambda texts: words.transform(texts) @ c[1:] + c[0]
 
 
+# %%
 untreated = fit()
 print(untreated(["a fine film cheers", "a fine film regards"]).round(1))
 

@@ -711,6 +711,8 @@ show.finding(
 # statistical bias can still serve a group badly. Report performance by group, with intervals that
 # respect who wrote what. Use a swap test to ask whether a model responds to a social feature, and
 # WEAT to ask what its vectors link. Each can reveal a problem, and none can rule one out.
+# {ref}`Chapter 15 <in-the-wild>` brings these tools and the shortcut together, on essays and tweets
+# whose writers can be wrongly accused.
 #
 # <!-- slide: Check yourself
 # [questions]
