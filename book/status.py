@@ -10,12 +10,8 @@
 # (status)=
 # # What has been run
 #
-# Every transformer result in the book comes from one of the runs on this page. It lists how each
-# was trained, on what machine, and what is still missing. The corpus yelp-sample is a small
-# stand-in for the paper's yelp. A RIT has the shape of a pretrained model and random weights:
-# RIT-tiny that of BERT-tiny, and RIT-mini that of MiniLM. The Twin, the Control, the product of
-# experts and reweighting are RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models, with
-# their twins and controls, are {ref}`chapter 14 <when-it-hurts>`'s.
+# This page says first what has **not** been run, and then how and where each recorded run was made.
+# Every transformer result in the book comes from one of those runs.
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
@@ -87,6 +83,104 @@ listing = pd.DataFrame(
     }
     for m in manifests
 ).sort_values(["model", "corpus", "input", "seed"])
+
+# %% [markdown]
+# ## Not run at the published scale
+#
+# The paper's transformer results are ensembles of three BERT-base models, trained for up to four
+# epochs on 512 tokens. A cell of its tables counts as run only when all three seeds of that recipe
+# are recorded. `stopword-bias train --profile paper` runs them all, and the options below select
+# the runs behind each group of cells. The corpus yelp-sample is only a small stand-in for the
+# paper's yelp.
+
+# %% tags=["remove-input"]
+paper = STUDIES["paper"]
+cells = [
+    (
+        "2",
+        row,
+        c,
+        f"-p corpora {c} -p views {view}",
+        paper.pretrained.training(c, view).on(),
+    )
+    for row, view in [("standard", "standard"), ("SSW", "ssw")]
+    for c in published("table_2").columns
+]
+cells += [
+    (
+        "2",
+        "LR",
+        "yelp",
+        "-p corpora yelp",
+        runs.Training(corpus="yelp", smoothing=0).on(),
+    )
+]
+for number, name, source in [("3", "table_3", "imdb"), ("B.1", "table_b1", "yelp")]:
+    for row, system in [("BERT", paper.pretrained), ("RIT", paper.random)]:
+        for column in published(name).columns:
+            view, domain = column.split()
+            spec = system.training(source).on(domain, view=view)
+            cells += [
+                (number, row, column, f"-p corpora {source} -p views standard", spec)
+            ]
+
+
+def complete(spec):
+    seeds = [0] if spec.training.model == "lr" else [1, 2, 3]
+    return store.shelf.recorded_seeds([spec], seeds) == seeds
+
+
+missing = pd.DataFrame(
+    [cell[:4] for cell in cells if not complete(cell[4])],
+    columns=["table", "row", "cells", "options"],
+)
+missing["table"] = "Table " + missing.table
+show.say(
+    "Of {total} such cells, {count} have not been run.",
+    total=len(cells),
+    count=len(missing),
+)
+if len(missing):
+    show.table(
+        missing.groupby(["table", "row", "options"], as_index=False, sort=False).agg(
+            ", ".join
+        )[missing.columns],
+        caption="Cells of the paper's tables that are not recorded at the published scale, with "
+        "the options to add to “stopword-bias train --profile paper”.",
+        source="From the study's plan and the records.",
+        wrap=True,
+    )
+
+# %% [markdown]
+# ## Still to run in the scaled-down study
+
+# %% tags=["remove-input"]
+left = [run.training for run in STUDIES["cpu"].runs() if not is_done(store, run)]
+show.say(
+    "Runs that are planned and not recorded: {count}. To complete the study: "
+    "`stopword-bias train --profile cpu -p recompute false`."
+    if left
+    else "Nothing: every run of `stopword-bias train --profile cpu` is recorded.",
+    count=len(left),
+)
+if left:
+    show.table(
+        pd.DataFrame({"run": map(describe, left)}),
+        caption="Corpus, view, model and settings of each missing run.",
+        source="From the study's plan and the records.",
+        wrap=True,
+    )
+
+# %% [markdown]
+# ## Recorded runs
+#
+# A RIT has the shape of a pretrained model and random weights: RIT-tiny that of BERT-tiny, and
+# RIT-mini that of MiniLM. The Twin, the Control, the product of experts and reweighting are
+# RIT-tiny with a {ref}`mitigation <mitigation>`. The dosed models, with their twins and controls,
+# are {ref}`chapter 14 <when-it-hurts>`'s. Times are processor time on a CPU, and time by the clock
+# on a GPU.
+
+# %% tags=["remove-input"]
 on_gpu = sum("gpu" in m["hardware"] for m in manifests)
 show.say(
     "There are {count} recorded transformer runs, which took {hours:.1f} hours to train. "
@@ -95,13 +189,6 @@ show.say(
     hours=listing.minutes.sum() / 60,
     on_gpu=on_gpu,
 )
-
-# %% [markdown]
-# ## Recorded runs
-#
-# Times are processor time on a CPU, and time by the clock on a GPU.
-
-# %% tags=["remove-input"]
 numbers, recipes = pd.factorize(listing.recipe)
 indices, machines = pd.factorize(listing.machine)
 names = [f"M{index + 1}" for index in range(len(machines))]
@@ -150,91 +237,6 @@ show.table(
     source="From the records' manifests.",
     wrap=True,
 )
-
-# %% [markdown]
-# ## Still to run in the scaled-down study
-
-# %% tags=["remove-input"]
-left = [run.training for run in STUDIES["cpu"].runs() if not is_done(store, run)]
-show.say(
-    "Runs that are planned and not recorded: {count}. To complete the study: "
-    "`stopword-bias train --profile cpu -p recompute false`."
-    if left
-    else "Nothing: every run of `stopword-bias train --profile cpu` is recorded.",
-    count=len(left),
-)
-if left:
-    show.table(
-        pd.DataFrame({"run": map(describe, left)}),
-        caption="Corpus, view, model and settings of each missing run.",
-        source="From the study's plan and the records.",
-        wrap=True,
-    )
-
-# %% [markdown]
-# ## Not run at the published scale
-#
-# The paper's transformer results are ensembles of three BERT-base models, trained for up to four
-# epochs on 512 tokens. A cell of its tables counts as run only when all three seeds of that recipe
-# are recorded. `stopword-bias train --profile paper` runs them all, and the options below select
-# the runs behind each group of cells.
-
-# %% tags=["remove-input"]
-paper = STUDIES["paper"]
-cells = [
-    (
-        "2",
-        row,
-        c,
-        f"-p corpora {c} -p views {view}",
-        paper.pretrained.training(c, view).on(),
-    )
-    for row, view in [("standard", "standard"), ("SSW", "ssw")]
-    for c in published("table_2").columns
-]
-cells += [
-    (
-        "2",
-        "LR",
-        "yelp",
-        "-p corpora yelp",
-        runs.Training(corpus="yelp", smoothing=0).on(),
-    )
-]
-for number, name, source in [("3", "table_3", "imdb"), ("B.1", "table_b1", "yelp")]:
-    for row, system in [("BERT", paper.pretrained), ("RIT", paper.random)]:
-        for column in published(name).columns:
-            view, domain = column.split()
-            spec = system.training(source).on(domain, view=view)
-            cells += [
-                (number, row, column, f"-p corpora {source} -p views standard", spec)
-            ]
-
-
-def complete(spec):
-    seeds = [0] if spec.training.model == "lr" else [1, 2, 3]
-    return store.shelf.recorded_seeds([spec], seeds) == seeds
-
-
-missing = pd.DataFrame(
-    [cell[:4] for cell in cells if not complete(cell[4])],
-    columns=["table", "row", "cells", "options"],
-)
-show.say(
-    "Of {total} such cells, {count} have not been run.",
-    total=len(cells),
-    count=len(missing),
-)
-if len(missing):
-    show.table(
-        missing.groupby(["table", "row", "options"], as_index=False, sort=False).agg(
-            ", ".join
-        )[missing.columns],
-        caption="Cells of the paper's tables that are not recorded at the published scale, with "
-        "the options to add to “stopword-bias train --profile paper”.",
-        source="From the study's plan and the records.",
-        wrap=True,
-    )
 
 # %% [markdown]
 # ## Versions
