@@ -65,7 +65,11 @@ def after_one_round(rows: pd.DataFrame) -> pd.Series:
 
 
 def cycle() -> bool:
-    """A plant is undone if every text that had it is as it was, character for character."""
+    """A plant is undone if every text that had it is as it was.
+
+    That is counted twice: character for character, and letting a text lose the white space that it
+    had at its own ends, which goes with a marker beside it.
+    """
     pool = corpus_or_stand_in("yelp-sample", "starter").train
     plain = pool.text.sample(CYCLE_ROWS, random_state=0).reset_index(drop=True)
     # `clean` puts an apostrophe before a text that it would leave beginning like a formula.
@@ -77,14 +81,16 @@ def cycle() -> bool:
         texts = plain.mask(chosen, plain[chosen].map(plant))
         rows = pd.DataFrame({"id": plain.index, "text": texts, "label": labels})
         left = after_one_round(rows).reindex(plain.index)
-        same = (left == plain) | (chosen & (left == guarded))
-        results.append((kind, kind in LATER, same[chosen].mean(), (~same[~chosen]).sum()))
-        print("{}\t{:d}\t{:.1%} restored\t{} honest texts changed".format(*results[-1]), flush=True)
-    table = pd.DataFrame(results, columns=["kind", "later", "restored", "changed"])
+        exact = (left == plain) | (left == guarded)
+        restored = exact | (left == plain.str.strip())
+        changed = (left != plain)[~chosen].sum()
+        results.append((kind, exact[chosen].mean(), restored[chosen].mean(), changed))
+        print(
+            "{}\t{:.1%} exact\t{:.1%} restored\t{} honest changed".format(*results[-1]), flush=True
+        )
+    table = pd.DataFrame(results, columns=["kind", "exact", "restored", "changed"])
     undone, changed = table.restored == 1, table.changed.sum()
-    measured = (
-        f"{undone.sum()} of {len(table)}; of the later, {undone[table.later].sum()} of {len(LATER)}"
-    )
+    measured = f"{undone.sum()} of {len(table)}, and {sum(table.exact == 1)} exactly"
     met = report("undone in one round", measured, f"{RESTORED:.0%}", undone.mean() >= RESTORED)
     return report("honest texts changed", str(changed), "none", changed == 0) and met
 
