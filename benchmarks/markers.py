@@ -175,7 +175,7 @@ def named(full: bool) -> bool:
             print(*results[-1].values(), sep="\t", flush=True)
     table = pd.DataFrame(results).set_index(["kind", "texts", "classes", "share"])
     print(table.groupby("kind", sort=False).sum().to_string())
-    hits = table["audit: first"].drop("by degrees")
+    hits = table.query("kind != 'by degrees'")["audit: first"]
     return report(
         "named first", f"{hits.sum()} of {len(hits)}", f"{NAMED:.0%}", hits.mean() >= NAMED
     )

@@ -78,13 +78,13 @@ class BrokenCharacterError(InputError):
 
 
 def _refuse_broken_utf8(raw: bytes) -> None:
-    """Text in another encoding is hardly ever more UTF-8 than not."""
+    """Text in another encoding hardly ever has twice as many whole characters of UTF-8 as broken."""
     try:
         raw.decode()
     except UnicodeDecodeError:
         text, broken = re.subn("[\udc80-\udcff]+", BROKEN, raw.decode(errors="surrogateescape"))
         whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-        if whole >= broken and "\0" not in text:  # which UTF-16 is full of
+        if whole >= 2 * broken and "\0" not in text:  # which UTF-16 is full of
             raise BrokenCharacterError(text) from None
 
 
