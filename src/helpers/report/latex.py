@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from helpers.report.blocks import Table
 from helpers.report.terminal import printable
@@ -22,7 +22,7 @@ _SYMBOLS |= {
 }
 _IN_EVERY_FONT = "ßæÆøØłŁœŒ–—“”‘’…×±°"
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
-_NUMBER = re.compile(r"[-−–+<\d.,%() ]+(to [-−+\d.,%)]+)?")
+_NUMBER = re.compile(r"[-−–+<\d.,%()±* ]+(to [-−+\d.,%)]+)?")
 
 
 def escape(text: str) -> str:
@@ -43,11 +43,13 @@ def _character(one: str) -> str:
     return rf"\ifdefined\Umathcode{{{one}}}\else{{[U+{ord(one):04X}]}}\fi{{}}"
 
 
-def as_latex(table: Table) -> str:
-    """Write a floating table, with columns of numbers set to the right."""
+def as_latex(table: Table, bold: Collection[tuple[int, int]] = ()) -> str:
+    """Write a floating table, with numbers set to the right. `bold` holds rows and columns."""
 
-    def line(cells: Iterable[str]) -> str:
-        return "    " + " & ".join(map(escape, cells)) + r" \\"
+    def line(cells: Iterable[str], row: int | None = None) -> str:
+        texts = enumerate(map(escape, cells))
+        marked = (rf"\textbf{{{text}}}" if (row, at) in bold else text for at, text in texts)
+        return "    " + " & ".join(marked) + r" \\"
 
     columns = ([row[at] for row in table.rows] for at in range(len(table.columns)))
     sides = "".join("r" if all(map(_NUMBER.fullmatch, cells)) else "l" for cells in columns)
@@ -59,7 +61,7 @@ def as_latex(table: Table) -> str:
         r"    \toprule",
         line(table.columns),
         r"    \midrule",
-        *map(line, table.rows),
+        *(line(cells, row) for row, cells in enumerate(table.rows)),
         r"    \bottomrule",
         r"  \end{tabular}",
         *([rf"  \caption{{{escape(table.caption)}}}"] if table.caption else []),

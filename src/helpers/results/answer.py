@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from helpers.errors import InputError
+from helpers.errors import InputError, unknown
 from helpers.report import Block, Bullets, Heading, as_html, as_text
 from helpers.results.reading.files import Source, read_results
 from helpers.results.reporting.summary import Draw, summary
@@ -37,19 +37,43 @@ def compare_files(
     metric: str | None = None,
     against: str | None = None,
     alpha: float = 0.05,
-    margin: float = 0.02,
+    margin: float | None = None,
+    lower_is_better: bool | None = None,
+    deterministic: Sequence[str] = (),
+    same_scale: bool = False,
     **columns: str | None,
 ) -> Answer:
     """Do what `stopword-bias compare` does. The options are `read_results`'s and `compare`'s."""
     if columns.get("score") and columns.get("prediction"):
         raise InputError("Give --score or --prediction, not both.")
-    table, metric, notes = read_results(*sources, systems=systems, metric=metric, **columns)
-    rival = _rival(against, table)
+    table, metric, notes, measure = read_results(
+        *sources, systems=systems, metric=metric, lower_is_better=lower_is_better, **columns
+    )
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", SmallSampleWarning)
-        found = compare(table, against=rival, metric=metric, alpha=alpha, margin=margin)
+        found = compare(
+            _marked(table, deterministic),
+            against=_rival(against, table),
+            metric=metric,
+            measure=measure.name if measure else None,
+            lower_is_better=measure.lower_is_better if measure else lower_is_better,
+            same_scale=same_scale,
+            alpha=alpha,
+            margin=margin,
+        )
     _check(found)
     return Answer(found, [*notes, *_absences(found), *_cautions(caught)])
+
+
+def _marked(table: pd.DataFrame, deterministic: Sequence[str]) -> pd.DataFrame:
+    """Mark the rows of the systems that have no luck of their own."""
+    if not deterministic:
+        return table
+    names = list(table["system"].unique())
+    if odd := [name for name in deterministic if name not in names]:
+        raise unknown("system", odd[0], names)
+    marks = table["system"].isin(deterministic) | table.get("deterministic", False)
+    return table.assign(deterministic=marks)
 
 
 def _rival(against: str | None, table: pd.DataFrame) -> Hashable | None:

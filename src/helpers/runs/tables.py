@@ -13,7 +13,7 @@ from helpers.bias.retention import retention_curve
 from helpers.errors import InputError
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores, same_rows
-from helpers.runs.specs import GRAMMATICAL_VIEWS, PLACEBO, PUSH_VIEWS, Evaluation, Training
+from helpers.runs.specs import GRAMMATICAL_VIEWS, LR, PLACEBO, PUSH_VIEWS, Evaluation, Training
 
 SEEDS = (1, 2, 3)  # the members of an ensemble, as in the paper
 ALL_SEEDS = (1, 2, 3, 4, 5)  # for claims about a recipe
@@ -106,7 +106,8 @@ def by_example(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
     -------
     DataFrame
         `system`, `source`, `test_set` (the domain), `run` (the seed), `example`, `gold` and
-        `score`: the shift of a push, or else 1 for a right answer, beside the `prediction`.
+        `score`: the shift of a push, or else 1 for a right answer, beside the `prediction`. The
+        likelihood ratio's rows are `deterministic`: its one run has no luck of its own.
 
     Examples
     --------
@@ -120,6 +121,7 @@ def by_example(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
         same_rows(*(one.up if isinstance(one, Pushed) else one for one in alike))
     for row in chosen.itertuples():
         names = {"system": row.system, "source": row.source, "test_set": row.domain}
+        names["deterministic"] = row.scores.records[0].manifest["spec"]["training"]["model"] == LR
         if isinstance(found := row.scores, Pushed):
             values = {"gold": found.up.labels, "score": found.shifts}
         else:

@@ -1,6 +1,7 @@
 """The figures that several chapters draw."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -93,13 +94,19 @@ def band(axes: Axes, results: pd.Series, look: str, *, label: str) -> None:
 
 
 def score_intervals(systems: Sequence[System], scale: Scale) -> Figure:
-    """Draw a row for each of a comparison's systems, with its score and its interval."""
+    """Draw each system's score and interval under its name, narrowly enough for a phone."""
     scores = scale.factor * np.array([(one.score, *one.interval) for one in systems])
     table = pd.DataFrame(scores, columns=["value", "low", "high"])
-    figure, axes = panels(height=1 + 0.21 * len(systems))
-    dots(axes, table.assign(row=table.index, series=""), label=scale.title)
-    names = [" ".join(str(one.system).split()) for one in systems]
-    axes.set_yticklabels([n if len(n) <= 45 else f"{n[:22]}…{n[-22:]}" for n in names])
+    figure, axes = panels(height=0.9 + 0.38 * len(systems))
+    figure.set_figwidth(3.8)
+    label = f"{textwrap.fill(scale.title, 40)}\n{scale.direction}"
+    dots(axes, table.assign(row=table.index, series=""), label=label)
+    for row, one in enumerate(systems):
+        name = " ".join(str(one.system).split())
+        shown = name if len(name) <= 41 else f"{name[:20]}…{name[-20:]}"
+        axes.text(0.01, row - 0.22, shown, size=9.5, transform=axes.get_yaxis_transform())
+    axes.set(yticks=[], ylim=(len(systems) - 0.6, -0.7))
+    axes.locator_params(axis="x", nbins=5)
     return figure
 
 

@@ -1,7 +1,8 @@
 """From a table of scores to a table of effects, by the test that its design calls for."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from numbers import Real
 from typing import Any
@@ -10,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import InputError, unknown
-from helpers.stats import checks
+from helpers.stats import checks, scales
 from helpers.stats.comparison import Comparison
 from helpers.stats.designs import Tested, between, level
+from helpers.stats.many_pairs import is_unsettled
+from helpers.stats.measures import is_lower_better, measure_of_columns
 from helpers.stats.metrics import Function
 from helpers.stats.multiple import adjust_pvalues
 from helpers.stats.result import Result
-from helpers.stats.score_table import Runs, from_wide, on_test_set, read_runs
-
-Sets = Mapping[Hashable, Mapping[Hashable, Runs]]
+from helpers.stats.roles import by_role
+from helpers.stats.score_table import Runs, Sets, on_test_set, read_runs
 
 
 def compare(
@@ -27,10 +29,13 @@ def compare(
     systems: Sequence[str] | None = None,
     against: Hashable | None = None,
     metric: str | Function | None = None,
+    lower_is_better: bool | None = None,
+    measure: str | None = None,
+    same_scale: bool = False,
     paired_runs: bool = False,
     alpha: float = 0.05,
-    margin: float = 0.02,
-    **columns: str | None,
+    margin: float | None = None,
+    **columns: str | list[str] | None,
 ) -> Comparison:
     """Which system is better? Test each difference on each test set, as one family.
 
@@ -43,6 +48,9 @@ def compare(
     scores : DataFrame
         A row for each `system` and `example`, with its `score`, and perhaps its `run` (a seed or a
         prompt), `test_set` and `group`. Or, in place of a score, its `gold` and its `prediction`.
+        The command's usual names for these will do, such as `model`, `id`, `seed` and `loss`.
+        One run that is set against several is taken to have as much luck as they have, unless it
+        is true in a column `deterministic`.
     systems : list of str, optional
         The table is wide instead: these columns hold each system's scores or, beside `gold`, its
         predictions.
@@ -52,16 +60,24 @@ def compare(
     metric : str or callable, optional
         Compute this from `gold` and `prediction`: "accuracy", "balanced_accuracy", "macro_f1",
         "weighted_f1", "mcc", "f1" (of the later of two classes), "f1:CLASS", or any function of
-        those two arrays. Higher is better.
+        those two arrays.
+    lower_is_better : bool, optional
+        By default, it is so if the scores are named as a loss, an error or a time is.
+    measure : str, optional
+        What the scores are called. By default, the name of their column or their metric.
+    same_scale : bool
+        Go on even if one system's scores look like shares, and another's like percentages.
     paired_runs : bool
         Runs of one name belong together, as a model and the same model corrected do. Only those
         that both systems have are used.
     alpha : float
         A `verdict` is ``better`` or ``worse`` if the corrected p-value is under this.
-    margin : float
+    margin : float, optional
         Failing that, it is ``alike`` if the interval lies this near zero, and otherwise ``open``.
+        By default it is 0.02 for shares, and otherwise a twentieth of the standard deviation.
     **columns
-        Other names for the columns, as in ``run="seed"``, or None to leave one out.
+        Other names for the columns, as in ``run="fold"`` or ``example=["question", "turn"]``, or
+        None to leave one out.
 
     Returns
     -------
@@ -76,57 +92,94 @@ def compare(
       new    old         0.1 0.033 to 0.163    0.00195 McNemar's test  better
     """
     checks.fraction(alpha, "alpha")
-    if not (isinstance(margin, Real) and 0 < margin < np.inf):
+    if not (margin is None or (isinstance(margin, Real) and 0 < margin < np.inf)):
         raise InputError(f"margin must be a number above 0, not {margin!r}.")
     if not isinstance(scores, pd.DataFrame):
         raise InputError(f"scores must be a DataFrame, not a {type(scores).__name__}.")
-    sets = read_runs(from_wide(scores, systems, columns) if systems else scores, columns, metric)
+    systems = [] if systems is None else list(systems)
+    sets = read_runs(*by_role(scores, systems, columns, metric))
+    every = [runs for found in sets.values() for runs in found.values()]
+    measure = measure or _measure(every, systems, lower_is_better)
+    if lower_is_better is None:
+        lower_is_better = _is_lower_better(every, measure)
+    if not same_scale:
+        scales.check_scales(sets)
+    in_points = scales.are_shares(sets, measure)
+    margin = margin or scales.usual_margin(sets, in_points=in_points)
+
+    pairs, tested = list(_pairs(sets, against)), []
+    for key, first, second in pairs:
+        with on_test_set(key):
+            rivals = sets[key][first], sets[key].get(second, second)
+            tested.append(between(*rivals, paired_runs=paired_runs, alpha=alpha, family=len(pairs)))
+    table = _judged(pairs, tested, alpha, margin, lower_is_better)
+    return Comparison(
+        _described(sets, table),
+        table,
+        measure=measure,
+        in_points=in_points,
+        against=against,
+        alpha=alpha,
+        margin=margin,
+        lower_is_better=bool(lower_is_better),
+    )
+
+
+def _measure(every: list[Runs], systems: Sequence[str], lower_is_better: bool | None) -> str:
+    if systems and every and every[0].metric is None:
+        are_marks = all(runs.bounds == (0, 1) for runs in every)
+        return measure_of_columns(systems, are_marks=are_marks, may_ask=lower_is_better is None)
+    return " or ".join(dict.fromkeys(runs.measure for runs in every))
+
+
+def _is_lower_better(every: list[Runs], measure: str) -> bool:
+    if not every or isinstance(every[0].metric, str):
+        return False
+    return is_lower_better(measure, is_negative=all(runs.scores.mean() < 0 for runs in every))
+
+
+def _pairs(sets: Sets, against: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """List each comparison's test set and its two sides."""
     names = {name for found in sets.values() for name in found}
     is_number = isinstance(against, Real) and against not in names
     if sets and not (against is None or is_number or against in names):
         raise unknown("system", str(against), map(str, names))
-
-    pairs = [(key, *pair) for key in sets for pair in _pairs(list(sets[key]), against, is_number)]
-    strictest = alpha / max(1, len(pairs))  # the level to which Holm's method holds its first test
-    tested = []
-    for key, first, second in pairs:
-        with on_test_set(key):
-            rivals = sets[key][first], sets[key].get(second, second)
-            tested.append(between(*rivals, paired_runs=paired_runs, alpha=strictest))
-    table = _judged(pairs, tested, alpha, margin)
-    every = [runs for found in sets.values() for runs in found.values()]
-    return Comparison(
-        _described(sets, table),
-        table,
-        measure=" or ".join(dict.fromkeys(runs.measure for runs in every)),
-        in_points=all(runs.is_share for runs in every),
-        against=against,
-        alpha=alpha,
-        margin=margin,
-    )
+    for key, found in sets.items():
+        if against is None:
+            yield from ((key, *pair) for pair in combinations(found, 2))
+        elif is_number or against in found:
+            yield from ((key, name, against) for name in found if name != against)
 
 
-def _pairs(names: list[Any], against: Any, is_number: bool) -> Iterator[tuple[Any, Any]]:
-    if against is None:
-        yield from combinations(names, 2)
-    elif is_number or against in names:
-        yield from ((name, against) for name in names if name != against)
+def _corrected(results: list[Result]) -> np.ndarray:
+    return adjust_pvalues([result.pvalue for result in results]) if results else np.empty(0)
 
 
-def _judged(pairs: list[Any], tested: list[Tested], alpha: float, margin: float) -> pd.DataFrame:
+def _settled(tested: list[Tested], alpha: float) -> list[Result]:
+    """Look again at each rough p-value on which a verdict may hang."""
     results = [one.result for one in tested]
-    pvalues = [result.pvalue for result in results]
-    corrected = adjust_pvalues(pvalues) if results else np.empty(0)
+    for at, (one, corrected) in enumerate(zip(tested, _corrected(results), strict=True)):
+        if one.closer and is_unsettled(corrected, alpha):
+            results[at] = replace(one.result, pvalue=one.closer())
+    return results
+
+
+def _judged(
+    pairs: list[Any], tested: list[Tested], alpha: float, margin: float, lower_is_better: bool
+) -> pd.DataFrame:
+    results = _settled(tested, alpha)
+    corrected = _corrected(results)
 
     def verdict(result: Result, pvalue: float) -> str:
         if pvalue < alpha:
-            return "better" if result.effect > 0 else "worse"
+            leads = result.effect < 0 if lower_is_better else result.effect > 0
+            return "better" if leads else "worse"
         return "alike" if max(map(abs, result.interval)) < margin else "open"
 
     return pd.DataFrame(pairs, columns=["test_set", "first", "second"]).assign(
         difference=[result.effect for result in results],
         interval=[result.interval for result in results],
-        pvalue=pvalues,
+        pvalue=[result.pvalue for result in results],
         corrected=corrected,
         test=[result.test for result in results],
         verdict=list(map(verdict, results, corrected)),
@@ -150,6 +203,7 @@ def _described(sets: Sets, comparisons: pd.DataFrame) -> pd.DataFrame:
         for name, runs in found.items():
             rank = 1 + losses[key, name], len(found) - wins[key, name]
             groups = 0 if runs.groups is None else runs.groups.max() + 1
-            rows.append((key, name, *level(runs), *runs.scores.shape, rank, groups))
-    names = ["test_set", "system", "score", "interval", "runs", "n", "rank", "groups"]
+            spread = runs.scores.mean(axis=1).std(ddof=1) if len(runs.scores) > 1 else np.nan
+            rows.append((key, name, *level(runs), *runs.scores.shape, rank, groups, spread))
+    names = ["test_set", "system", "score", "interval", "runs", "n", "rank", "groups", "sd"]
     return pd.DataFrame(rows, columns=names)

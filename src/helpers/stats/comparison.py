@@ -18,11 +18,14 @@ class Comparison:
     ----------
     systems : DataFrame
         For each `test_set` and `system`: its mean `score`, a 95% `interval`, its `runs`, `n`, the
-        best and worst `rank` that the verdicts allow, and the number of `groups`, or 0.
+        best and worst `rank` that the verdicts allow, the number of `groups`, or 0, and the `sd`
+        of its runs' scores.
     comparisons : DataFrame
         For each `test_set`, `first` and `second`: the `difference`, its 95% `interval`, the
         `pvalue`, that `corrected` by Holm's method, the `test` and `why` it was chosen, the
         `verdict`, the smallest `detectable` difference (with a power of 80%), and the `result`.
+        The difference is always the first less the second. Verdicts and ranks follow
+        `lower_is_better`.
     """
 
     systems: pd.DataFrame
@@ -32,6 +35,7 @@ class Comparison:
     against: Hashable | None
     alpha: float
     margin: float
+    lower_is_better: bool = False
 
     def __repr__(self) -> str:
         table = self.comparisons.drop(columns=["result", "interval", "pvalue", "detectable", "why"])
@@ -47,7 +51,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Give both tables as lists of plain values, ready for JSON."""
-        systems = self.systems.drop(columns="groups")
+        systems = self.systems.drop(columns=["groups", "sd"])
         comparisons = self.comparisons.drop(columns=["why", "result"])
         return {
             "format_version": FORMAT_VERSION,

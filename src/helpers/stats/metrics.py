@@ -1,5 +1,6 @@
 """Metrics of a whole test set, and each example's share in them."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,12 @@ from helpers.stats import checks
 
 Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "f1", "mcc"]
 Function = Callable[[np.ndarray, np.ndarray], float]  # of gold labels and predictions
+
+OF_A_CORPUS = r"bleu|chrf|^ter$"
+SACREBLEU = (
+    "BLEU, chrF and TER are computed from the texts of a whole corpus, and sacrebleu has its own "
+    "paired test for them: sacrebleu REFERENCE -i BASELINE SYSTEM -m bleu chrf --paired-bs"
+)
 
 
 class Formula(NamedTuple):
@@ -61,6 +68,15 @@ METRICS = {
     "f1": Formula("F1", lambda hits, gold, said: _ratio(2 * hits, gold + said)[..., 1]),
     "mcc": Formula("Matthews' correlation", _matthews, worst=-1),
 }
+
+
+def check_metric(metric: object) -> None:
+    """Refuse a name that is no metric's."""
+    if metric is None or callable(metric) or str(metric).startswith("f1:"):
+        return
+    if re.search(OF_A_CORPUS, str(metric), re.I):
+        raise InputError(f"There is no metric {metric!r} here. {SACREBLEU}")
+    checks.choice(str(metric), "metric", METRICS)
 
 
 def class_codes(metric: str, gold: ArrayLike, **predictions: ArrayLike) -> list[np.ndarray]:

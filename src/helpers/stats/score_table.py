@@ -1,6 +1,6 @@
 """Read a tidy table of scores as each system's runs, and refuse what would be counted wrongly."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.errors import InputError, unknown
+from helpers.errors import InputError
 from helpers.stats import checks
+from helpers.stats.measures import measure_of
 from helpers.stats.metrics import METRICS, Function, contributions, jackknifed
 
-ROLES = ("system", "example", "score", "run", "test_set", "group", "gold", "prediction")
 BLOCKS = 200  # the most parts that are left out in turn, to see how a user's metric varies
 
 
@@ -43,6 +43,7 @@ class Runs:
     measure: str
     groups: np.ndarray | None
     units: np.ndarray | None
+    deterministic: bool = False
     metric: Any = None
     gold: Any = None
     predictions: Any = None
@@ -51,6 +52,11 @@ class Runs:
     def is_fixed(self) -> bool:
         """Whether there is one run, or only runs that repeat it exactly."""
         return bool((self.scores[1:] == self.scores[0]).all())
+
+    @property
+    def has_luck(self) -> bool:
+        """Whether another run might score otherwise, as it might after one, unless we are told."""
+        return not self.is_fixed or (len(self.scores) == 1 and not self.deterministic)
 
     @cached_property
     def right(self) -> np.ndarray | None:
@@ -67,10 +73,10 @@ class Runs:
             return 0, 1
         return -np.inf, np.inf
 
-    @property
-    def is_share(self) -> bool:
-        """Whether the score is on a scale that ends at 1, and so is best read in points."""
-        return self.bounds[1] == 1 or (self.metric is None and abs(self.scores).max() <= 1)
+    @cached_property
+    def rarest(self) -> int:
+        """How many examples the smallest gold class has."""
+        return int(pd.Series(self.gold).value_counts().min())
 
     def check_examples(self, other: "Runs") -> None:
         """Refuse another system that was scored on other examples."""
@@ -85,30 +91,17 @@ class Runs:
         )
 
 
-def from_wide(
-    scores: pd.DataFrame, systems: Sequence[str], columns: Mapping[str, Any]
-) -> pd.DataFrame:
-    """Stack a column for each system. The index names the examples, unless a column does."""
-    if lacking := [name for name in systems if name not in scores]:
-        raise unknown("column", str(lacking[0]), map(str, scores))
-    named = (columns.get(role, role) for role in ("example", "run", "test_set", "group", "gold"))
-    keys = scores[[name for name in named if name in scores]]
-    if "example" not in keys:
-        keys = keys.assign(example=scores.index)
-    role = "prediction" if columns.get("gold", "gold") in keys else "score"
-    return pd.concat(keys.assign(system=name, **{role: scores[name]}) for name in systems)
+Sets = Mapping[Hashable, Mapping[Hashable, Runs]]  # by test set, and then by system
 
 
-def read_runs(
-    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: str | Function | None
-) -> dict[Hashable, dict[Hashable, Runs]]:
+def read_runs(columns: Mapping[str, pd.Series], metric: str | Function | None) -> Sets:
     """Return each test set's systems, in the order in which they first appear."""
-    given, metric = _by_role(scores, columns, metric)
+    given = dict(columns)
     values = given.pop("score" if metric is None else "prediction")
-    blank = Coded(np.zeros(len(scores), np.int8), pd.Index([""]))
+    blank = Coded(np.zeros(len(values), np.int8), pd.Index([""]))
     keys = {"run": blank, "test_set": blank} | {role: _coded(given[role], role) for role in given}
     found: dict[Hashable, dict[Hashable, Runs]] = {}
-    if scores.empty:
+    if values.empty:
         return found
     for code in range(len(keys["test_set"].values)):
         test_set = keys["test_set"].value(code)
@@ -125,32 +118,6 @@ def on_test_set(name: Hashable) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"On {name!r}: {error}" if name != "" else str(error)) from None
-
-
-def _by_role(
-    scores: pd.DataFrame, columns: Mapping[str, str | None], metric: str | Function | None
-) -> tuple[dict[str, pd.Series], str | Function | None]:
-    """Find each role's column, and settle whether scores are given or computed."""
-    for role, name in columns.items():
-        checks.choice(role, "option", ROLES)
-        if name is not None and name not in scores:
-            raise unknown("column", str(name), map(str, scores))
-    names = {role: role for role in ROLES if role in scores} | dict(columns)
-    given = {role: name for role, name in names.items() if name is not None}
-    if metric is None and "gold" in given and ("score" not in given or columns.get("gold")):
-        metric = "accuracy"
-    if not (metric is None or callable(metric) or str(metric).startswith("f1:")):
-        checks.choice(metric, "metric", METRICS)
-    needed = ["system", "example", *(["gold", "prediction"] if metric else ["score"])]
-    if lacking := [role for role in needed if role not in given]:
-        raise InputError(f"The table has no column {lacking[0]!r}. Name it, with {lacking[0]}=.")
-    used = {r: scores[given[r]] for r in given if r in (*needed, "run", "test_set", "group")}
-    for column in used.values():
-        gaps = column.isna()
-        if gaps.any():
-            row = scores.index[gaps].tolist()[0]
-            raise InputError(f"The column {column.name!r} has a missing value in row {row!r}.")
-    return used, metric
 
 
 def _coded(column: pd.Series, role: str) -> Coded:
@@ -174,10 +141,13 @@ def _systems(
         groups = pd.factorize(of_example["group"][held])[0] if "group" in keys else None
         if metric is None:
             table = checks.numbers(cells.ravel(), "score").reshape(cells.shape)
-            fields = {"scores": table, "measure": "mean score", "units": groups}
+            fields = {"scores": table, "measure": measure_of(values.name), "units": groups}
         else:
             gold = Coded(of_example["gold"][held], keys["gold"].values)
             fields = _measured(name, cells, gold, groups, metric)
+        if "deterministic" in keys:
+            marks = keys["deterministic"]
+            fields["deterministic"] = bool(marks.values[marks.codes[places[0]]].all())
         found[name] = Runs(name, runs, Coded(held, keys["example"].values), groups=groups, **fields)
     return found
 

@@ -39,7 +39,9 @@ def seed_test(
     ----------
     a, b : array-like of shape (seeds, examples), or (examples,)
         One row of scores per seed; the numbers of seeds may differ, and seeds are not paired.
-        A single row stands for a system with no randomness, such as the likelihood ratio.
+        A single row stands for a system with no randomness, such as the likelihood ratio;
+        for one run of a random system, use `compare`. Two seeds that are set against more are
+        taken to vary at least as much as those.
         `b` may be one number, to test against.
     gold, metric
         As in `permutation_test`: `a` and `b` then hold predicted labels. The metric is computed
@@ -97,22 +99,42 @@ def seed_test(
             f"their shapes are {a.shape} and {b.shape}."
         )
     checks.warn_below(MIN_UNITS, a.shape[1], "examples", METHOD)
-    estimate = seed_estimate(a, b)
+    both_vary = all((runs != runs[0]).any() for runs in (a, b))
+    estimate = seed_estimate(a, b, borrows=both_vary and must_borrow(a, b))
     return estimate.result(TEST, f"{measure} difference", a.shape[1], alternative, confidence)
 
 
-def seed_estimate(a: np.ndarray, b: np.ndarray) -> Estimate:
-    """The difference in means of two tables, with a row for each run and a column for each unit."""
+def seed_estimate(a: np.ndarray, b: np.ndarray, *, borrows: bool = False) -> Estimate:
+    """The difference in means of two tables, with a row for each run and a column for each unit.
+
+    If one table `borrows`, it has too few runs to show its own luck, and is given the other's.
+    """
     differences = np.subtract(*checks.pair(a.mean(axis=0), b.mean(axis=0)))
     samples = [differences, *(runs.mean(axis=1) for runs in (a, b) if len(runs) > 1)]
     parts = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
     freedoms = np.array([len(sample) - 1 for sample in samples])
+    if borrows:
+        parts = np.array([parts[0], _borrowed(*sorted((a, b), key=len))])
+        freedoms = np.array([freedoms[0], freedoms[1:].sum()])
     total, of_seeds = parts.sum(), parts[1:].sum()
     # Satterthwaite's rule pools the seeds. Using it to add the examples too would be too bold
     # when three seeds happen to agree, so that step is a harmonic mean, weighted by variance.
     pooled = (parts[1:] ** 2 / freedoms[1:]).sum() / of_seeds if of_seeds else 0
     freedom = total / (parts[0] / freedoms[0] + pooled) if total else np.inf
     return Estimate(differences.mean(), np.sqrt(total), freedom)
+
+
+def must_borrow(a: np.ndarray, b: np.ndarray) -> bool:
+    """Say whether one of two tables of runs has fewer than `MIN_SEEDS`, and than the other."""
+    few, many = sorted((len(a), len(b)))
+    return few < min(many, MIN_SEEDS)
+
+
+def _borrowed(few: np.ndarray, many: np.ndarray) -> float:
+    """The seeds' part of the variance, if the `few` runs vary at least as the `many` do."""
+    theirs = many.mean(axis=1).var(ddof=1)
+    own = few.mean(axis=1).var(ddof=1) if len(few) > 1 else 0
+    return max(own, theirs) / len(few) + theirs / len(many)
 
 
 def _by_example(runs: object) -> Sequence[object]:

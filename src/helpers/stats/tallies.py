@@ -91,7 +91,9 @@ def tally_metric(
     classes = max(gold.max(), a.max(), b.max()) + 1
     counts = np.ones(units.max() + 1, dtype=int)
     if len(counts) == len(units):
-        (gold, a, b), counts = np.unique([gold, a, b], axis=1, return_counts=True)
+        shape = (classes,) * 3  # one number is made unique far faster than three
+        kinds, counts = np.unique(np.ravel_multi_index((gold, a, b), shape), return_counts=True)
+        gold, a, b = np.unravel_index(kinds, shape)
         units = np.arange(len(counts))
 
     def per_class(labels: np.ndarray, keep: Any = True) -> sparse.csr_array:

@@ -1,37 +1,24 @@
 """Which column of a table of results is what."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from helpers.data.cells import fold, text_column, typed
 from helpers.data.files.columns import find_column
-from helpers.data.labels import SIDES, label_key
+from helpers.data.labels import label_key
 from helpers.errors import InputError
+from helpers.stats.column_names import IDS, USUAL, matching, usual_roles
 from helpers.wording import listing
 
 Roles = dict[str, list[str]]  # the columns that each role has, and the "other" ones
 
 NONE = "none"  # in place of a column's name
-RUN = r"(random[ _-]?)?(seed|run|trial|repeat|prompt)s?([ _-]?(id|no|number))?"
-USUAL = {
-    "system": r"(system|model|method)( ?(name|id))?",
-    "run": RUN,
-    "test_set": r"(test ?set|data ?set|benchmark)( ?(name|id))?|task( name)?|subset|corpus|split",
-    "group": r"(group|cluster)( ?id)?",
-    "gold": r"((gold|true) ?)?(label|class)|gold|target|y true|(ground )?truth|reference",
-    "prediction": r"(y |model )?pred(ict(ion|ed))?s?( ?(label|class))?",
-    "score": r"score|(is )?(correct|right)|acc(uracy| norm)?|pass(ed|@?1)?|exact match|em|f1|value",
-}
-# Names for the example, best first. Only the first kind that a table has is looked at.
-_COUNTER = r"index|row( ?(id|no|number))?|column 1|unnamed: 0"
-TEXT = r"text|question|sentence"
-_IDS = (r"(example|item|sample|instance|problem|question)( ?(id|idx|index))|example|item",
-        r"(u|uu|gu|q)?id|idx", r"(?!row ).+ (id|idx)|doc", TEXT, _COUNTER)  # fmt: skip
-_MARKS = dict.fromkeys(("true", "yes", "correct", "right", "pass", "passed"), "1")
-_MARKS |= dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed"), "0")
+COUNTER = r"index|row( ?(id|no|number))?|column 1|unnamed: 0"
+_VERDICTS = dict.fromkeys(("correct", "right", "pass", "passed"), "1")
+_VERDICTS |= dict.fromkeys(("incorrect", "wrong", "fail", "failed"), "0")
+_MARKS = _VERDICTS | {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_MOST_CLASSES = 20  # a column of "gold" with more may hold reference texts
 
 
 @dataclass(frozen=True)
@@ -40,6 +27,7 @@ class Columns:
 
     systems: tuple[str, ...] = ()
     metric: str | None = None
+    lower_is_better: bool | None = None
     system: str | None = None
     example: str | None = None
     run: str | None = None
@@ -50,35 +38,32 @@ class Columns:
     prediction: str | None = None
 
 
-def matching(pattern: str, names: Sequence[str]) -> list[str]:
-    """Find names that fit, whatever their case and separators. A repeated one ends in "(2)"."""
-    words = (re.sub(r"[_-]", " ", re.sub(r" \(\d+\)$", "", fold(name))) for name in names)
-    return [name for name, word in zip(names, words, strict=True) if re.fullmatch(pattern, word)]
+def flag(role: str) -> str:
+    """Give the option that names a role's column."""
+    return f"--{role.replace('_', '-')}"
 
 
 def find_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     """Find the columns that were named for each role, or else those with its usual names."""
-    roles = _named_roles(sample, asked)
-    taken = {*map(fold, asked.systems), *(fold(name) for names in roles.values() for name in names)}
+    named = _named_roles(sample, asked)
+    taken = {*map(fold, asked.systems), *(fold(name) for names in named.values() for name in names)}
     free = [name for name in sample if fold(name) not in taken]
-    roles = {role: matching(pattern, free) for role, pattern in USUAL.items()} | roles
-    free = [name for name in free if not any(name in names for names in roles.values())]
-    kinds = _kinds_of_id(sample, roles)
-    candidates = [names for names in (matching(kind, free) for kind in kinds) if names]
-    roles.setdefault("example", candidates[0] if candidates else [])
-    ids = {name for names in candidates for name in names}
-    return roles | {"other": [name for name in free if name not in ids]}
+    roles = usual_roles(free) | named
+    used = {name for names in roles.values() for name in names}
+    ids = {name for kind in IDS for name in matching(kind, free)}
+    return roles | {"other": [name for name in free if name not in used | ids]}
 
 
 def _named_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     """Find the columns that the user named. A role that they have ruled out gets none."""
     roles: Roles = {}
     for role in (*USUAL, "example"):
-        name = getattr(asked, role)
+        name = getattr(asked, role, None)
         if name == NONE and name not in sample:
             roles[role] = []
         elif name is not None:
-            roles[role] = [find_column(sample, name)]
+            parts = name.split(",") if role == "example" and name not in sample else [name]
+            roles[role] = [find_column(sample, part) for part in parts]
     if asked.score:
         roles |= {"gold": [], "prediction": []}
     if asked.systems:
@@ -86,25 +71,18 @@ def _named_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     return roles
 
 
-def _kinds_of_id(sample: pd.DataFrame, roles: Roles) -> Sequence[str]:
-    if sample.shape[1] == 1:
-        return ()  # a bare list of scores has no id
-    if roles["system"] or roles["run"]:
-        return [kind for kind in _IDS if kind != _COUNTER]  # here it would only count rows
-    return _IDS
-
-
 def only(roles: Roles, role: str) -> str:
     """Give a role's one column, or ask for it."""
     names = roles[role]
     if len(names) == 1:
         return names[0]
-    flag = f"--{role.replace('_', '-')}"
     if names:
         raise InputError(
-            f"Several columns could be the {role}. Give {flag} one of: {listing(names)}."
+            f"Several columns could be the {role}. Give {flag(role)} one of: {listing(names)}."
         )
-    message = f"No column has a usual name for the {role}. Name it with {flag}."
+    message = f"No column has a usual name for the {role}. Name it with {flag(role)}."
+    if role == "gold":
+        message += " That may also be a file of gold labels."
     if roles["other"]:
         message += f" The columns with no role are: {listing(roles['other'])}."
     raise InputError(message)
@@ -112,20 +90,55 @@ def only(roles: Roles, role: str) -> str:
 
 def value_column(sample: pd.DataFrame, roles: Roles, asked: Columns) -> str:
     """Choose between a score and a prediction. With a score, `roles` loses its gold column."""
-    has_labels = roles["gold"] and roles["prediction"]
     by_labels = asked.metric or asked.prediction or asked.gold not in (None, NONE)
     if by_labels or (roles["prediction"] and not roles["score"]):
         only(roles, "gold")
         return only(roles, "prediction")
-    roles["score"] = roles["score"] or [n for n in roles["other"] if is_numeric(sample[n])]
+    roles["score"] = roles["score"] or _evident_scores(sample, roles, asked)
+    if not roles["score"]:
+        raise _no_score(sample, roles)
     score = only(roles, "score")
-    if has_labels and not as_numbers(sample[score]).dropna().isin([0, 1]).all():
+    if roles["gold"] and _may_be_a_confidence(sample, roles, score):
         raise InputError(
-            f"{score!r} may be a score, or only the confidence of {roles['prediction'][0]!r}. "
-            f"Choose with --score {score} or --gold {roles['gold'][0]}."
+            f"{score!r} may be a score, or only the confidence of a prediction. Choose with "
+            f"--score {score}, or with --gold {roles['gold'][0]} and the --prediction."
         )
     roles["gold"] = []
     return score
+
+
+def _evident_scores(sample: pd.DataFrame, roles: Roles, asked: Columns) -> list[str]:
+    """Find columns whose cells say "correct" or "fail", or a bare list whose direction is given."""
+    if sample.shape[1] == 1 and asked.lower_is_better is not None:
+        return list(sample)
+    words = {name: set(map(fold, text_column(sample[name]))) - {""} for name in roles["other"]}
+    return [name for name, cells in words.items() if cells and cells <= _VERDICTS.keys()]
+
+
+def _may_be_a_confidence(sample: pd.DataFrame, roles: Roles, score: str) -> bool:
+    if is_right_or_wrong(sample[score]):
+        return False
+    has_classes = text_column(sample[roles["gold"][0]]).nunique() <= _MOST_CLASSES
+    return bool(roles["prediction"] or (has_classes and matching("score", [score])))
+
+
+def _no_score(sample: pd.DataFrame, roles: Roles) -> InputError:
+    """Build the error that lists the columns, and asks which holds the results."""
+    numeric = [name for name in roles["other"] if is_numeric(sample[name])]
+    choices = f" (one of {listing(numeric)})" if numeric else ""
+    message = (
+        f"No column has a usual name for a score or a prediction. The columns are: "
+        f"{listing(sample.columns)}. Add --score COL{choices}, and --lower-is-better if less "
+        "is better."
+    )
+    if sample.shape[1] == 1 and numeric:
+        return InputError(
+            "Nothing says what these numbers are. If they are scores, add --higher-is-better or "
+            "--lower-is-better. If they are predicted labels, add --gold FILE."
+        )
+    if roles["gold"] and not roles["other"]:
+        return InputError(f"{message} If {roles['gold'][0]!r} holds predictions, add --gold FILE.")
+    return InputError(f"{message} For labels, add --prediction COL and --gold COL_OR_FILE.")
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -134,41 +147,9 @@ def is_numeric(column: pd.Series) -> bool:
     return as_numbers(cells[cells != ""]).notna().mean() > 0.5
 
 
-def wide_columns(
-    sample: pd.DataFrame, roles: Roles, systems: Sequence[str]
-) -> dict[str, dict[str, str]]:
-    """Find each system's column for each of its runs."""
-    names = list(sample) if systems else _likely_systems(sample, roles)
-    found: dict[str, dict[str, str]] = {}
-    for name in names:
-        of_a_run = re.fullmatch(rf"(?P<system>.*?)[ _./-]*{RUN}[ _=-]?(?P<run>\d+)", name, re.I)
-        system, run = of_a_run.group("system", "run") if of_a_run else (name, "")
-        found.setdefault(system, {})[run] = name
-    if not found:
-        raise InputError(f"No column holds scores or predictions: {listing(sample.columns)}.")
-    if not systems:
-        return found
-    by_key = {fold(system): runs for system, runs in found.items()}
-    chosen = {}
-    for system in systems:
-        runs = found.get(system) or by_key.get(fold(system))
-        chosen[system] = runs or {"": find_column(sample, system)}
-    return chosen
-
-
-def _likely_systems(sample: pd.DataFrame, roles: Roles) -> list[str]:
-    """Find the columns with no role that hold gold classes or, if none does, numbers."""
-    if roles["gold"]:
-        classes = {*label_keys(text_column(sample[only(roles, "gold")])), *SIDES}
-        names = [name for name in roles["other"] if _holds_mostly(sample[name], classes)]
-        if names:
-            return names
-    return [name for name in roles["other"] if is_numeric(sample[name])]
-
-
-def _holds_mostly(column: pd.Series, classes: set[str]) -> bool:
-    keys = label_keys(text_column(column)).str.removeprefix("label_")
-    return keys[keys != ""].isin(classes).mean() > 0.5
+def is_right_or_wrong(column: pd.Series) -> bool:
+    """Say whether all of a column's scores are 1 or 0."""
+    return bool(as_numbers(column).dropna().isin([0, 1]).all())
 
 
 def as_numbers(column: pd.Series) -> pd.Series:

@@ -1,135 +1,144 @@
-"""The sample logs of lm-evaluation-harness."""
+"""Join the logs of lm-evaluation-harness: which are one system, and which are one test set."""
 
-import re
-from pathlib import Path
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Sequence
 
-import pandas as pd
+import numpy as np
 
-from helpers.data.cells import is_compound, text_column
-from helpers.data.files.columns import find_column
-from helpers.data.files.grid import Table
+from helpers.data.files.table import naming
 from helpers.data.report import Report
 from helpers.errors import InputError, unknown
-from helpers.results.reading.columns import Columns
-from helpers.results.reading.parts import Part, constant, labels_in, names_in, numbers_in
+from helpers.results.reading import logs
+from helpers.results.reading.columns import NONE, Columns
+from helpers.results.reading.harness_log import LIKELIHOOD, Log, wanted_names
+from helpers.results.reading.harness_totals import agrees
+from helpers.results.reading.parts import Reading, constant, within
 from helpers.wording import listing
 
-_TIME = r"\d{4}-\d\d-\d\dT[\d.:-]+"
-LOG = re.compile(rf"samples_(?P<task>.+)_(?P<time>{_TIME})\.jsonl?(\.gz)?")
-TOTALS = re.compile(rf"results_{_TIME}\.json")
-_NOT_METRICS = re.compile(r"(doc|target|arguments)(\..*)?|doc_id|(filtered_)?resps|filter|\w+_hash")
-_OF_PAIRS = ("f1", "mcc")  # these hold a gold label and a prediction
+WHAT = "lm-evaluation-harness's logs"
 
 
-def is_log(file: Path, table: Table) -> bool:
-    """Know a log by its name or, if it was renamed, by its keys."""
-    named = LOG.fullmatch(file.name) or "filtered_resps" in table.sample
-    return bool(named) and "doc_id" in table.sample
+def join_logs(
+    found: Sequence[Log], asked: Columns, report: Report
+) -> tuple[list[Reading], str | None]:
+    """Give each log its part of the table, and give the metric if the logs hold labels."""
+    _check_names(found, asked)
+    firsts: dict[str, Log] = {}
+    for log in found:
+        with naming(log.file):
+            _check_same_task(log, firsts.setdefault(log.task, log))
+    report.notes.append(f"Read {listing(dict.fromkeys(log.choice for log in found))}.")
+    if any(log.measure and log.measure.name == LIKELIHOOD for log in found):
+        report.notes.append(
+            "Under 'perplexity', a log holds each document's log-likelihood. The figures are means "
+            "of those, so higher is better, and the perplexity is e to the minus that mean."
+        )
+    variants, test_sets = _variants(found), _test_sets(found, asked, report)
+    places = [(log.file.parent, log.task) for log in found]
+    runs = logs.run_numbers(list(zip(places, variants, strict=True)))
+    readings = []
+    for log, variant, run in zip(found, variants, runs, strict=True):
+        if run != "1" and log.task:
+            report.notes.append(f"Took the logs of a task in {log.file.parent.name!r} as its runs.")
+        test_set, rows = test_sets.get(log.task, log.task), len(log.part["example"])
+        part = log.part | {"test_set": constant(test_set, rows)}
+        part["run"] = constant(run if log.task else "", rows)
+        if test_set != log.task:
+            part["example"] = within(log.task, part["example"])
+        readings.append(Reading(part, log.measure, variant))
+    return readings, _metric(found, asked)
 
 
-class _First(NamedTuple):
-    """The first log of a task, with which the others must agree."""
-
-    file: Path
-    choice: str  # METRIC, or METRIC,FILTER
-    hashes: pd.Series  # of the documents, by doc_id
+def _check_names(found: Sequence[Log], asked: Columns) -> None:
+    offered = {name for log in found for name in log.offered}
+    if asked.score and (odd := set(wanted_names(asked)) - offered):
+        raise unknown("metric or filter", min(odd), offered)
 
 
-class Logs:
-    """Reads logs in turn, and checks that they are of the same documents and metrics."""
+def _check_same_task(log: Log, first: Log) -> None:
+    if any(a != b for a, b in zip(log.choice.split(","), first.choice.split(","), strict=False)):
+        raise InputError(f"It holds {log.choice!r}, but {first.file} holds {first.choice!r}.")
+    ours, theirs = log.hashes.align(first.hashes, join="inner")
+    if len(odd := ours.index[ours != theirs]):
+        raise InputError(
+            f"Its documents are not those of {first.file}: doc_hash differs for {len(odd):,}, such "
+            f"as doc_id {odd[0]}. Run both with one version of the task."
+        )
 
-    def __init__(self, asked: Columns, report: Report) -> None:
-        self.asked, self.report = asked, report
-        wanted = asked.score or asked.metric or ""
-        self.named = [name.strip() for name in wanted.split(",") if name]  # metrics and filters
-        self.offered: set[str] = set()  # the metrics and filters that the logs hold
-        self.of_pairs: set[str | None] = set()  # which of _OF_PAIRS were read; None for a score
-        self.first: dict[str, _First] = {}  # by task
-        self.seen: set[tuple[Path, str]] = set()  # each log's folder and task
 
-    def read(self, file: Path, table: Table) -> Part:
-        """Read one metric under one filter. A log's task is a test set, and its time a run."""
-        named = LOG.fullmatch(file.name)
-        task, time = named.group("task", "time") if named else ("", "")
-        group = [find_column(table.sample, self.asked.group)] if self.asked.group else []
-        metric = self._choose("metric", _metrics(table.sample))
-        keys = [name for name in ("doc_id", "doc_hash", "filter") if name in table.sample]
-        rows, choice = table.take([*keys, *group, metric]), metric
-        if "filter" in rows:
-            chosen = self._choose("filter", rows["filter"].unique().tolist())
-            rows, choice = rows[rows["filter"] == chosen], f"{metric},{chosen}"
-        self._check(file, task, choice, rows)
-        part = {"example": names_in(rows["doc_id"]), "test_set": constant(task, len(rows))}
-        if group:
-            part["group"] = names_in(rows[group[0]])
-        return part | {"run": constant(time, len(rows))} | self._values(rows[metric])
+def _metric(found: Sequence[Log], asked: Columns) -> str | None:
+    """Choose the metric of the labels that gives the harness's own figure in every log."""
+    if len({bool(log.metrics) for log in found}) > 1:
+        raise InputError("The tasks' metrics are of different kinds. Compare them apart.")
+    if not found[0].metrics:
+        if asked.metric and not all(log.choice.split(",")[0] == asked.metric for log in found):
+            raise InputError(f"{asked.metric} needs labels, which only f1 and mcc hold in logs.")
+        return None
+    shared = [kind for kind in found[0].metrics if all(kind in log.metrics for log in found)]
+    is_checked = any(log.totals.score(log.task, log.choice) is not None for log in found)
+    if asked.metric and (asked.score or asked.metric != "f1" or not is_checked):
+        return asked.metric  # but a bare --metric f1 only chose the logs' key
+    if not shared:
+        raise InputError("The tasks' metrics are of different kinds. Compare them apart.")
+    if len(shared) > 1 and not is_checked:
+        raise InputError(
+            "Each task chooses its kind of F1, and no results file beside the logs says which. "
+            "Put it there, or add --metric f1, macro_f1 or weighted_f1."
+        )
+    return shared[0]
 
-    def finish(self) -> str | None:
-        """Refuse a name that no log had. Give the metric to compute, if the logs hold labels."""
-        if not self.first:
-            return self.asked.metric  # no file was a log
-        odd = set(self.named) - self.offered
-        if self.asked.score and odd:
-            raise unknown("metric or filter", min(odd), self.offered)
-        if len(self.of_pairs) > 1:
-            raise InputError("The tasks' metrics are of different kinds. Compare them apart.")
-        (of_pairs,) = self.of_pairs
-        metric = self.asked.metric
-        if of_pairs is None and metric and metric not in self.offered:
-            raise InputError(f"{metric} needs labels, which only f1 and mcc hold in logs.")
-        choices = dict.fromkeys(first.choice for first in self.first.values())
-        self.report.notes.append(f"Read {listing(choices)}.")
-        if of_pairs is None:
-            return None
-        return metric or of_pairs
 
-    def _choose(self, kind: str, offered: list[str]) -> str:
-        self.offered.update(offered)
-        fitting = [name for name in offered if name in self.named] or offered
-        if not fitting:
-            raise InputError("The log holds no metric.")
-        if len(fitting) > 1:
-            kept = [name for name in self.named if self.asked.score and name not in offered]
-            raise InputError(
-                f"The log has several {kind}s: {listing(offered)}. Name one, as in --score "
-                f"{','.join([*kept, offered[0]])}."
+def _variants(found: Sequence[Log]) -> list[str]:
+    """Name what sets each log apart from others in its folder, and its shots if those vary."""
+    settings = [log.totals.settings for log in found]
+    of_model = logs.variants([log.file.parent for log in found], settings)
+    shots = [log.totals.shots(log.task) for log in found]
+    by_task = defaultdict(set)
+    for log, own in zip(found, shots, strict=True):
+        by_task[log.task].add(own)
+    names = []
+    for log, name, own in zip(found, of_model, shots, strict=True):
+        differs = own is not None and by_task[log.task] - {own, None}
+        names.append(f"{name}, {own}-shot".removeprefix(", ") if differs else name)
+    return names
+
+
+def _test_sets(found: Sequence[Log], asked: Columns, report: Report) -> dict[str, str]:
+    """Give each task the widest group whose score is the mean over all its documents."""
+    if asked.test_set == NONE:
+        return {log.task: "" for log in found}
+    if asked.test_set == logs.BY_TASK:
+        return {}
+    by_run = defaultdict(list)
+    for log in found:
+        by_run[log.file.parent, log.totals.name].append(log)
+    groups = {
+        name: tasks for run in by_run.values() for name, tasks in run[0].totals.groups.items()
+    }
+    test_sets: dict[str, str] = {}
+    for name in sorted(groups, key=lambda name: -len(groups[name])):
+        tasks = groups[name]
+        checks = {_is_pooled(name, tasks, run) for run in by_run.values()} - {None}
+        if not checks or tasks & test_sets.keys():
+            continue
+        if all(checks):
+            test_sets |= dict.fromkeys(tasks, name)
+            note = f"Joined the {len(tasks)} tasks of {name!r}. --test-set task keeps them apart."
+        else:
+            note = (
+                f"Kept the tasks of {name!r} apart, as its score in the results file is not the "
+                "mean over these documents. --test-set none joins them all the same."
             )
-        return fitting[0]
-
-    def _check(self, file: Path, task: str, choice: str, rows: pd.DataFrame) -> None:
-        hashes = pd.Series(rows.get("doc_hash", pd.Series("", rows.index)).array, rows["doc_id"])
-        hashes = hashes[(hashes != "") & ~hashes.index.duplicated()]
-        other, its_choice, theirs = self.first.setdefault(task, _First(file, choice, hashes))
-        if any(a != b for a, b in zip(choice.split(","), its_choice.split(","), strict=False)):
-            raise InputError(f"It holds {choice!r}, but {other} holds {its_choice!r}.")
-        ours, theirs = hashes.align(theirs, join="inner")
-        odd = ours.index[ours != theirs]
-        if len(odd):
-            raise InputError(
-                f"Its documents are not those of {other}: doc_hash differs for {len(odd):,}, such "
-                f"as doc_id {odd[0]}. Run both with one version of the task."
-            )
-        if (file.parent, task) in self.seen and task:
-            self.report.notes.append(
-                f"Took the logs of a task in {file.parent.name!r} as its runs."
-            )
-        self.seen.add((file.parent, task))
-
-    def _values(self, column: pd.Series) -> Part:
-        if not any(map(is_compound, column)):
-            self.of_pairs.add(None)
-            return {"score": numbers_in(column)}
-        holds_pairs = all(is_compound(cell) and len(cell) == 2 for cell in column)
-        if column.name not in _OF_PAIRS or not holds_pairs:
-            raise InputError(f"{column.name!r} is no score for each document. Name another metric.")
-        self.of_pairs.add(str(column.name))
-        return labels_in(column.str[0], column.str[1], self.report)
+        report.notes.append(note)
+    return test_sets
 
 
-def _metrics(sample: pd.DataFrame) -> list[str]:
-    """List a log's metrics. Older logs do not say which keys those are."""
-    if "metrics" not in sample:
-        return [name for name in sample if not _NOT_METRICS.fullmatch(name)]
-    listed = text_column(sample["metrics"].explode()).unique()
-    return [name for name in listed if name in sample]
+def _is_pooled(group: str, tasks: set[str], run: Sequence[Log]) -> bool | None:
+    """Say whether one run's logs add up to its score for a group, or None if it has no score."""
+    members = [log for log in run if log.task in tasks]
+    theirs = members[0].totals.score(group, members[0].choice) if members else None
+    if theirs is None:
+        return None
+    if {log.task for log in members} != tasks or any(log.metrics for log in members):
+        return False
+    return agrees(np.concatenate([log.part["score"] for log in members]).mean(), theirs)

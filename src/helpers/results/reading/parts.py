@@ -1,7 +1,7 @@
 """One file's part of the table, and how its columns' cells become names, scores and labels."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,22 @@ from helpers.results.reading.columns import as_numbers, label_keys
 from helpers.wording import listing, row_listing
 
 Part = dict[str, Any]  # by role, an array with a value for each row. All but scores are Categorical
+
+
+class Measure(NamedTuple):
+    """What some scores are called, and their direction if a harness gives it."""
+
+    name: str
+    lower_is_better: bool | None = None
+
+
+class Reading(NamedTuple):
+    """What one file holds."""
+
+    part: Part
+    measure: Measure | None = None  # predictions have none
+    variant: str = ""  # what sets its system apart from others of the same path
+    is_guessed_wide: bool = False  # its columns were taken for systems, though nobody said so
 
 
 def constant(value: str, rows: int) -> pd.Categorical:
@@ -72,9 +88,14 @@ def _filled(column: pd.Series, what: str) -> pd.Series:
     return column
 
 
-def within(outer: str, runs: pd.Categorical) -> pd.Categorical:
-    """Start the names of some runs with that of the column or file that holds them."""
-    return runs.rename_categories(lambda run: f"{outer} {run}".strip())
+def count_rows(part: Part) -> int:
+    """Count the rows of a file's part."""
+    return len(next(iter(part.values())))
+
+
+def within(outer: str, names: pd.Categorical) -> pd.Categorical:
+    """Start some names with that of the column, the file or the task that holds them."""
+    return names.rename_categories(lambda name: f"{outer} {name}".strip())
 
 
 def concatenated(pieces: Sequence[Any]) -> Any:

@@ -5,24 +5,26 @@ import re
 from itertools import takewhile
 from pathlib import Path
 
-from helpers.results.reading import harness
-from helpers.results.reading.columns import RUN
-from helpers.results.reading.parts import Part, constant, within
+from helpers.results.reading.harness_log import LOG
+from helpers.results.reading.parts import Part, Reading, constant, count_rows, within
+from helpers.stats.column_names import RUN
 
 _RUN_IN_PATH = re.compile(rf"[ _.-]*(?<![a-z]){RUN}[ _=-]?\d++(?![a-z])", re.I)
 _SEPARATORS = " _.-"
 
 
-def name_by_path(files: list[Path], parts: list[Part]) -> None:
+def name_by_path(files: list[Path], readings: list[Reading]) -> None:
     """Give each file's part the system, the run and the test set that it lacks."""
+    parts = [reading.part for reading in readings]
     paths = [_steps(file) for file in files]
     runs = [_run(steps) for steps in paths]
     names = _distinct([_without_run(steps) for steps in paths])
     runs_differ = len(set(runs)) > 1
     are_test_sets = _hold_the_same_systems(parts) and len(set(names)) > 1
-    for part, name, run in zip(parts, names, runs, strict=True):
-        rows = len(part["example"])
-        part.setdefault("system", constant(name, rows))
+    for reading, name, run in zip(readings, names, runs, strict=True):
+        part, rows = reading.part, count_rows(reading.part)
+        system = f"{name} ({reading.variant})" if reading.variant else name
+        part.setdefault("system", constant(system, rows))
         own_runs = part.get("run", constant("", rows))
         part["run"] = within(run if runs_differ else "", own_runs)
         part.setdefault("test_set", constant(name if are_test_sets else "", rows))
@@ -37,7 +39,7 @@ def _hold_the_same_systems(parts: list[Part]) -> bool:
 def _steps(file: Path) -> list[str]:
     """Split a path, less its ending. A harness log is known by its folder."""
     *folders, name = Path(os.path.abspath(file)).parts  # noqa: PTH100, as resolve follows links
-    if harness.LOG.fullmatch(name):
+    if LOG.fullmatch(name):
         return folders
     return [*folders, Path(name.removesuffix(".gz")).stem]
 

@@ -1,53 +1,63 @@
 """A comparison as one table for a paper."""
 
-from collections.abc import Hashable, Iterator
+import math
+from collections.abc import Hashable, Sequence
 
 from helpers.report import Table
 from helpers.report.latex import as_latex
 from helpers.results.reporting import sentences
-from helpers.results.reporting.rankings import Pair, Ranking, rankings
-from helpers.results.reporting.scale import NOTHING, Scale, bare_pvalue
+from helpers.results.reporting.rankings import Ranking, System, rankings
+from helpers.results.reporting.scale import NOTHING, Scale
 from helpers.stats import Comparison
 
 
 def latex_table(found: Comparison) -> str:
-    """Give each system a row, with its difference from the best or from `found.against`."""
+    """Give each system a row and each test set a column, with the best scores in bold."""
     scale, ranked = Scale.of(found), rankings(found)
-    rows = []
-    for ranking in ranked:
-        where = {"Test set": str(ranking.test_set)} if len(ranked) > 1 else {}
-        rows += [where | cells for cells in _rows(found, ranking, scale)]
-    return as_latex(Table.of(rows, _caption(found, scale)))
+    names = list(dict.fromkeys(one.system for ranking in ranked for one in ranking.systems))
+    is_partial = found.against is not None and not (len(names) == 2 and found.against in names)
+    columns = [_cells(ranking, scale, with_stars=is_partial) for ranking in ranked]
+    rows = [[str(name), *(cells.get(name, NOTHING) for cells in columns)] for name in names]
+    bold = {
+        (names.index(name), column)
+        for column, ranking in enumerate(ranked, 1)
+        for name in (ranking.best, *ranking.close())
+    }
+    header = ["System", *(str(ranking.test_set) or scale.title for ranking in ranked)]
+    caption = _caption(found, ranked, scale, is_partial=is_partial)
+    return as_latex(Table(header, rows, caption), bold=bold)
 
 
-def _rows(found: Comparison, ranking: Ranking, scale: Scale) -> Iterator[dict[str, str]]:
-    rival = ranking.systems[0].system if found.against is None else found.against
-    pairs = _against(rival, ranking.pairs)
-    for one in ranking.systems:
-        cells = one.cells(scale, with_rank=found.against is None)
-        if one.system in pairs:
-            cells["Difference"] = scale.number(pairs[one.system].difference, signed=True)
-            cells["p"] = bare_pvalue(pairs[one.system].corrected)
-        else:
-            cells["Difference"] = cells["p"] = NOTHING
-        yield cells
+def _cells(ranking: Ranking, scale: Scale, *, with_stars: bool) -> dict[Hashable, str]:
+    differing = {pair.first for pair in ranking.pairs if pair.verdict in ("better", "worse")}
+
+    def cell(one: System) -> str:
+        text = scale.number(one.score)
+        if not math.isnan(one.sd):
+            text += f" ± {scale.number(one.sd)}"
+        return f"{text}*" if with_stars and one.system in differing else text
+
+    return {one.system: cell(one) for one in ranking.systems}
 
 
-def _against(rival: Hashable, pairs: list[Pair]) -> dict[Hashable, Pair]:
-    """Find each other system's comparison with a rival, and put the rival second."""
-    turned = [pair.turned() if pair.first == rival else pair for pair in pairs]
-    return {pair.first: pair for pair in turned if pair.second == rival}
-
-
-def _caption(found: Comparison, scale: Scale) -> str:
-    test_sets = found.systems.drop_duplicates("test_set")
-    sizes = "; ".join(map(sentences.examples, test_sets["n"], test_sets["test_set"]))
-    rival = "the highest score" if found.against is None else found.against
+def _caption(
+    found: Comparison, ranked: Sequence[Ranking], scale: Scale, *, is_partial: bool
+) -> str:
+    sizes = "; ".join(sentences.examples(one.systems[0].n, one.test_set) for one in ranked)
     tests = " and ".join(map(sentences.with_article, found.comparisons["test"].unique()))
-    tests = tests or "no test"
     if found.systems["groups"].any():
-        tests += ", by whole groups"
-    return (
-        f"{scale.title}, with 95% intervals ({sizes}). Each difference is from {rival}, by "
-        f"{tests}; p is {sentences.correction(found)}."
+        tests += " of whole groups"
+    parts = [f"{scale.title} ({sizes}). {scale.direction}"]
+    runs = found.systems["runs"][found.systems["runs"] > 1]
+    if len(runs):
+        counted = str(runs.min()) if runs.nunique() == 1 else f"{runs.min()} to {runs.max()}"
+        parts.append(f"After ± is the standard deviation over {counted} runs.")
+    parts.append(
+        f"The best is in bold, with any that cannot be told from it by {tests or 'any test'} at "
+        f"the {found.alpha:g} level; p is {sentences.correction(found)}."
     )
+    if is_partial:
+        parts.append(
+            f"Each was tested only against {found.against}, and * marks those that differ."
+        )
+    return " ".join(parts)

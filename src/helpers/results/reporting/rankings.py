@@ -1,7 +1,6 @@
 """A comparison's two tables as typed rows, gathered by test set and put in order."""
 
 from collections.abc import Hashable
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -22,6 +21,7 @@ class System(NamedTuple):
     n: int
     rank: tuple[int, int]
     groups: int
+    sd: float
 
     def cells(self, scale: Scale, *, with_rank: bool) -> dict[str, str]:
         """Write out the row. Ranks say little unless all pairs were tested."""
@@ -68,21 +68,36 @@ class Ranking(NamedTuple):
     systems: list[System]
     pairs: list[Pair]
 
-    def neighbours(self) -> list[Pair]:
-        """Give each system's comparison with the next. All pairs must have been tested."""
-        by_names = {frozenset((pair.first, pair.second)): pair for pair in self.pairs}
-        names = [one.system for one in self.systems]
-        return [by_names[frozenset(two)] for two in pairwise(names)]
+    @property
+    def best(self) -> Hashable:
+        """The system with the best score, whether or not its lead is real."""
+        return self.systems[0].system
+
+    def pairs_of(self, system: Hashable) -> list[Pair]:
+        """Give a system's comparisons with other systems, with it first and them in order."""
+        turned = (pair.turned() if pair.second == system else pair for pair in self.pairs)
+        by_rival = {pair.second: pair for pair in turned if pair.first == system}
+        return [by_rival[one.system] for one in self.systems if one.system in by_rival]
+
+    def beaten(self) -> list[Hashable]:
+        """List the systems that the best one is significantly better than."""
+        return [pair.second for pair in self.pairs_of(self.best) if pair.verdict == "better"]
+
+    def close(self) -> list[Hashable]:
+        """List the systems that were tested against the best one, and cannot be told from it."""
+        return [pair.second for pair in self.pairs_of(self.best) if pair.verdict != "better"]
 
 
 def rankings(found: Comparison) -> list[Ranking]:
     """Rank each test set's systems. Unless all have one rival, a pair's leader comes first."""
     ranked = []
     for test_set, rows in found.systems.groupby("test_set", sort=False):
-        systems = _typed(System, rows.sort_values("score", ascending=False, kind="stable"))
+        ordered = rows.sort_values("score", ascending=found.lower_is_better, kind="stable")
+        systems = _typed(System, ordered)
         pairs = _typed(Pair, found.comparisons[found.comparisons["test_set"] == test_set])
         if found.against is None:
-            pairs = [pair.turned() if pair.difference < 0 else pair for pair in pairs]
+            sign = -1 if found.lower_is_better else 1
+            pairs = [pair.turned() if sign * pair.difference < 0 else pair for pair in pairs]
         ranked.append(Ranking(test_set, systems, pairs))
     return ranked
 

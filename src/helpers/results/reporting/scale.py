@@ -23,6 +23,7 @@ class Scale:
     measure: str
     in_points: bool
     decimals: int
+    lower_is_better: bool = False
 
     @classmethod
     def of(cls, found: Comparison) -> "Scale":
@@ -32,13 +33,29 @@ class Scale:
         widths = [factor * (high - low) for low, high in intervals if high - low > 1e-9]
         usual = np.median(widths) if widths else 1
         decimals = 1 - math.floor(math.log10(usual))
-        return cls(found.measure, found.in_points, int(np.clip(decimals, 1, 8)))
+        decimals = int(np.clip(decimals, 1, 12))
+        return cls(found.measure, found.in_points, decimals, found.lower_is_better)
 
     @property
     def title(self) -> str:
         """What the scores are."""
         name = self.measure[:1].upper() + self.measure[1:]
         return f"{name}, in points" if self.in_points else name
+
+    @property
+    def direction(self) -> str:
+        """A sentence that says which way is up."""
+        return "Lower is better." if self.lower_is_better else "Higher is better."
+
+    @property
+    def top(self) -> str:
+        """What the best system has, such as "the lowest loss"."""
+        return f"the {'lowest' if self.lower_is_better else 'highest'} {self.measure}"
+
+    def reason(self, verdict: str) -> str:
+        """Say what a system has that is better or worse, such as "a lower loss"."""
+        is_lower = (verdict == "better") == self.lower_is_better
+        return f"a {'lower' if is_lower else 'higher'} {self.measure}"
 
     @property
     def factor(self) -> int:
@@ -54,6 +71,11 @@ class Scale:
     def amount(self, value: float) -> str:
         """Write a difference with its unit, for a sentence."""
         return f"{self.number(value)} points" if self.in_points else self.number(value)
+
+    def margin(self, value: float) -> str:
+        """Write a margin in full, however few decimals the scores have."""
+        digits = np.format_float_positional(self.factor * value, 6, fractional=False, trim="0")
+        return f"{digits} points" if self.in_points else digits
 
     def span(self, interval: tuple[float, float]) -> str:
         """Write an interval."""

@@ -10,7 +10,9 @@ from helpers.report import Paragraph
 from helpers.results.reporting.rankings import Pair, Ranking
 from helpers.results.reporting.scale import Scale
 from helpers.stats import Comparison, format_pvalue
-from helpers.wording import count
+from helpers.stats.designs import BORROWED
+from helpers.stats.seeds import TEST as OVER_SEEDS
+from helpers.wording import count, joined
 
 
 def heading(ranking: Ranking) -> str:
@@ -22,36 +24,20 @@ def heading(ranking: Ranking) -> str:
     return size if ranking.test_set == "" else f"{ranking.test_set}, {size}"
 
 
-def headline(found: Comparison, ranking: Ranking, scale: Scale) -> str:
-    """Answer the question for one test set."""
-    pairs = ranking.pairs
-    if not pairs:
-        return "There is nothing to compare on this test set."
-    if len(pairs) == 1:
-        return _verdict(pairs[0], scale.amount(found.margin))
-    verdicts = Counter(pair.verdict for pair in pairs)
-    better, worse = verdicts["better"], verdicts["worse"]
-    rest = f"alike, {verdicts['alike']:,}; open, {verdicts['open']:,}."
-    if found.against is not None:
-        return f"Against {found.against}: better, {better:,}; worse, {worse:,}; {rest}"
-    return f"{_leaders(ranking)} Of {len(pairs):,} pairs: different, {better + worse:,}; {rest}"
-
-
-def _verdict(pair: Pair, margin: str) -> str:
-    if pair.verdict == "alike":
-        return f"{pair.first} and {pair.second} are alike, within {margin}."
-    if pair.verdict == "open":
-        return (
-            f"It is open whether {pair.first} or {pair.second} is better: these data cannot tell."
-        )
-    return f"{pair.first} is {pair.verdict} than {pair.second}."
-
-
-def _leaders(ranking: Ranking) -> str:
+def whom_it_beats(ranking: Ranking) -> str:
+    """Count a test set's verdicts, when all pairs were tested, and name all that the best beats."""
+    verdicts = Counter(pair.verdict for pair in ranking.pairs)
+    counts = (
+        f"Of {len(ranking.pairs):,} pairs: different, {verdicts['better'] + verdicts['worse']:,}; "
+        f"alike, {verdicts['alike']:,}; open, {verdicts['open']:,}."
+    )
     leaders = [one.system for one in ranking.systems if one.rank[0] == 1]
     if len(leaders) == 1:
-        return f"Only {leaders[0]} could be the best."
-    return f"Any of {len(leaders)} systems could be the best."
+        return f"Only {leaders[0]} could be the best. {counts}"
+    text = f"Any of {len(leaders)} systems could be the best. {counts}"
+    if beaten := ranking.beaten():
+        text += f" {ranking.best} is better than {joined(map(str, beaten), most=None)}."
+    return text
 
 
 def for_a_paper(found: Comparison, ranking: Ranking, pair: Pair, scale: Scale) -> str:
@@ -64,16 +50,19 @@ def for_a_paper(found: Comparison, ranking: Ranking, pair: Pair, scale: Scale) -
             return f"a score of {scale.number(name)}"
         return f"{name} ({scale.number(systems[name].score)}, {count(systems[name].runs, 'run')})"
 
-    relation = _relation(pair.verdict, scale.amount(found.margin))
+    relation = _relation(pair.verdict, scale.margin(found.margin))
     test = _in_lower_case(pair.test)
     if own.groups:
         test += f" by {own.groups:,} groups"
     pvalue = format_pvalue(pair.corrected)
     if len(found.comparisons) > 1:
         pvalue += f" after Holm's correction for {len(found.comparisons):,} comparisons"
+    measure = f" in {found.measure}"
+    if pair.verdict in ("better", "worse"):
+        measure = f", with {scale.reason(pair.verdict)}"
     text = (
         f"On {examples(own.n, ranking.test_set)}, {named(pair.first)} {relation} "
-        f"{named(pair.second)} in {found.measure}: a difference of {scale.amount(pair.difference)} "
+        f"{named(pair.second)}{measure}: a difference of {scale.amount(pair.difference)} "
         f"(95% interval {scale.span(pair.interval)}; {test}, {pvalue})."
     )
     if pair.verdict == "open" and pd.notna(pair.detectable):
@@ -95,12 +84,14 @@ def method(found: Comparison, scale: Scale) -> Iterator[Paragraph]:
         reason = f"because {why}."
         if found.systems["groups"].any():
             reason += " Each group counts as a whole, since its examples are not independent."
+        if why == BORROWED:
+            reason += " If nothing in it is random, name it with --deterministic."
         yield Paragraph(reason, f"{test},")
-    if (found.systems["runs"] == 1).any():
+    if not found.comparisons["test"].eq(OVER_SEEDS).all():
         yield Paragraph("One run speaks for that one model, and not for the recipe that made it.")
     rules = (
         f"A system is better or worse if p ({correction(found)}) is under {found.alpha:g}. "
-        f"Failing that, two are alike if their interval lies within {scale.amount(found.margin)} "
+        f"Failing that, two are alike if their interval lies within {scale.margin(found.margin)} "
         "of zero, and otherwise the question is open. The detectable difference is the smallest "
         "true one that these examples and runs would show four times in five."
     )

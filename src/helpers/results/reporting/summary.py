@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from helpers.report import Block, Figure, Heading, Paragraph, Quote, Table
-from helpers.results.reporting import sentences
+from helpers.results.reporting import headlines, sentences
 from helpers.results.reporting.rankings import Pair, Ranking, System, rankings
 from helpers.results.reporting.scale import Scale, bare_pvalue
 from helpers.stats import Comparison
@@ -19,13 +19,17 @@ _OVERLAP = (
 
 
 def summary(found: Comparison, draw: Draw | None = None) -> Iterator[Block]:
-    """Say how each test set's systems rank and differ, and then how that was decided."""
-    scale = Scale.of(found)
-    for ranking in rankings(found):
+    """Give the answer, how each test set's systems rank and differ, and how that was decided."""
+    scale, ranked = Scale.of(found), rankings(found)
+    yield Paragraph(headlines.first_line(found, ranked, scale))
+    for ranking in ranked:
         yield Heading(sentences.heading(ranking))
-        yield Paragraph(sentences.headline(found, ranking, scale))
+        if len(ranked) > 1:
+            yield Paragraph(headlines.on_one_test_set(found, ranking, scale))
+        if found.against is None and len(ranking.pairs) > 1:
+            yield Paragraph(sentences.whom_it_beats(ranking))
         if draw:
-            alt = f"Each system's score and interval. The highest is {ranking.systems[0].system}'s."
+            alt = f"Each system's score and interval. {ranking.best} has {scale.top}."
             yield Figure(draw(ranking.systems, scale), alt, _OVERLAP)
         yield _systems_table(found, ranking, scale)
         if ranking.pairs:
@@ -39,13 +43,14 @@ def summary(found: Comparison, draw: Draw | None = None) -> Iterator[Block]:
 
 def _systems_table(found: Comparison, ranking: Ranking, scale: Scale) -> Table:
     rows = [one.cells(scale, with_rank=found.against is None) for one in ranking.systems]
-    return Table.of(rows, f"{scale.title}, with 95% intervals. Higher is taken to be better.")
+    return Table.of(rows, f"{scale.title}, with 95% intervals. {scale.direction}")
 
 
 def _pairs_table(found: Comparison, ranking: Ranking, scale: Scale) -> Table:
     pairs, caption = ranking.pairs, "The first system minus the second, with a 95% interval."
     if len(ranking.systems) > FEW and found.against is None:
-        pairs, caption = ranking.neighbours(), f"{caption} Only neighbours are shown."
+        pairs = ranking.pairs_of(ranking.best)
+        caption += " Only the best system's pairs are shown, and --json has all."
     return Table.of([_pair_cells(pair, scale) for pair in pairs], caption)
 
 
