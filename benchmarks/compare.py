@@ -1,4 +1,4 @@
-"""`compare` on MBPP+'s leaderboard beside evalci (pip install evalci), and its memory at scale."""
+"""`compare` on MBPP+'s leaderboard beside evalci (pip install evalci), and its costs at scale."""
 
 import resource
 import subprocess
@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import evalci
 import numpy as np
 import pandas as pd
 
@@ -18,7 +17,7 @@ from _shared import report
 from helpers.stats.power import roughly_detectable
 from helpers.study.measurements.leaderboards import leaderboard
 
-SPEED_UP, GIGABYTES = 50, 2
+SPEED_UP, GIGABYTES, SECONDS = 50, 2, 120
 SYSTEMS, EXAMPLES = 100, 100_000
 
 
@@ -34,6 +33,8 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
 
 
 def speed() -> bool:
+    import evalci
+
     table = helpers.runs.Store().measure(leaderboard, benchmark="mbpp+").table
     compare = helpers.compare
     ours, found = timed(lambda: compare(table), 5)
@@ -59,5 +60,17 @@ def memory() -> bool:
     return report(title, measured, f"under {GIGABYTES} GB", peak < GIGABYTES)
 
 
+def macro_f1() -> bool:
+    rng, examples, classes = np.random.default_rng(0), 10_000, 10
+    gold = rng.integers(classes, size=(examples, 1))
+    is_right = rng.random((examples, SYSTEMS)) < np.linspace(0.6, 0.8, SYSTEMS)
+    said = np.where(is_right, gold, rng.integers(classes, size=is_right.shape))
+    table = pd.DataFrame(said).add_prefix("model ")
+    options: dict[str, Any] = {"systems": list(table), "metric": "macro_f1"}
+    seconds, _ = timed(lambda: helpers.compare(table.assign(gold=gold), **options))
+    title = f"macro-F1 of {classes} classes, on {SYSTEMS} systems and {examples:,} examples"
+    return report(title, f"{seconds:.0f} s", f"under {SECONDS} s", seconds < SECONDS)
+
+
 if __name__ == "__main__":
-    sys.exit(0 if all([memory(), speed()]) else 1)
+    sys.exit(0 if all([memory(), macro_f1(), speed()]) else 1)

@@ -13,7 +13,8 @@
 # Every table of results invites the same reading: this number is higher than that one, so this
 # system is better. But a test set is a sample. Draw another thousand reviews and both numbers will
 # move, and they may change places. {cite:t}`liusie2022` describe results with the word
-# "significantly" and report no test, and so far we have been little stricter ourselves.
+# "significantly" and report no test, and so far we have been little stricter ourselves. So when one
+# system leads another, **is the difference real, or could it be luck?**
 #
 # This chapter follows a lecture by {cite:t}`emerson`. We take one pair of systems, invent a test
 # for them by tossing coins, and then meet the standard tests as variations on that idea. We finish
@@ -84,27 +85,17 @@ curve_points: Count = 5  # validation checks in each epoch
 
 # %%
 import warnings
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from scipy.stats import binom, norm
 
 import helpers
-from helpers import runs, show, stats, wording
-from helpers.data.published import published
-from helpers.parameters import one_of, settle
-from helpers.results.answer import compare_files
-from helpers.results.reading.files import read_results
-from helpers.study import BERT_TINY, COUNTING, RIT_TINY, study_of
+from helpers import runs, show, stats
+from helpers.parameters import settle
 
 settle(globals())
 warnings.simplefilter("ignore", stats.SmallSampleWarning)  # the text says so instead
-store = runs.Store(
-    data_dir=data_dir, recompute=recompute, train_study=train_study, device=device
-)
-rng, simulated = np.random.default_rng(seed), f"Simulated now, with seed {seed}."
+rng = np.random.default_rng(seed)
 
 # %% [markdown]
 # ## A habit that the field lacks
@@ -121,6 +112,8 @@ rng, simulated = np.random.default_rng(seed), f"Simulated now, with seed {seed}.
 # how many did.
 
 # %% tags=["remove-input"]
+from helpers.data.published import published
+
 survey = published("dror_survey")
 show.table(
     survey,
@@ -138,8 +131,8 @@ show.table(
 # <!-- slide
 # Does a small transformer, trained on film reviews, do better on tweets than counting stop words?
 # We chose this pair for teaching, after seeing the results.
-# [table]
-# [sentence 3]
+# [table 2]
+# [sentence 2]
 # -->
 #
 # Does a small transformer that learnt from film reviews do any better on tweets than counting stop
@@ -151,53 +144,28 @@ show.table(
 # training of a system. A right answer scores 1 and a wrong one 0. (A file of your own may hold any
 # scores, so long as higher is better.)
 
+# %%
+from helpers.study.pair import pair_of
+
+pair = pair_of(globals())
+table, names = pair.table, pair.names
+helpers.compare(table).systems.set_index("system")[["runs", "n", "score"]]
+
 # %% tags=["remove-input"]
-plan = study_of(globals())
-counting = COUNTING.variant(COUNTING.name, stop_words=stop_words, balanced=balanced)
-known = dict(bert=plan.pretrained, rit=plan.random, control=plan.control, lr=counting)
-if corpus:
-    source, target = corpus, corpus if target == "twitter" else target
+from helpers import wording
 
-if scores_file:
-    names, evidence = [system_a, system_b], "Computed now from your file."
-elif gold_column:
-    raise helpers.InputError("Parameter gold_column: It needs scores_file too.")
-else:
-    pair = [known[one_of("system", known)(key)] for key in (system_a, system_b)]
-    names = [one.name for one in pair]
-if names[0] == names[1]:
-    raise helpers.InputError(f"system_a and system_b are both {names[0]}.")
-
-if scores_file:
-    table, _, notes = read_results(
-        scores_file, systems=names, gold=gold_column or "none", test_set="none"
-    )
-    table = table.astype(dict.fromkeys(table.select_dtypes("category"), str))
-    used = evidence
-    if gold_column:
-        table["score"] = (table.prediction == table.gold).astype(float)
-    size = table.example.nunique()
-    if not 10 <= size <= 100_000:
-        raise helpers.InputError(f"scores_file needs 10 to 100,000 rows, not {size:,}.")
-    show.say("{notes}", notes=" ".join(notes))
-else:
-    evidence = store.results(pair, source, [target], seeds=seeds)
-    table, used = runs.by_example(evidence), evidence.drop_duplicates("system")
-    show.say("We train on {r.source} and test on {r.domain}.", r=evidence.iloc[0])
-
-systems = helpers.compare(table).systems.set_index("system")  # refuses a faulty table
-leader, other = systems.score.sort_values(ascending=False).index
-count = systems.runs[[leader, other]]
+count = table.groupby("system").run.nunique()[names]
 trials = [f"{wording.count(k, 'run')} of {name}" for name, k in count.items()]
+used, simulated = pair.first_runs, f"Simulated now, with seed {seed}."
 show.say(
-    """The table holds {trials}. Until we come to the luck of the seed, **every test uses only the
-    first run** of each system.""",
-    trials=trials,
+    """{origin} Until we come to the luck of the seed, **every test uses only the first run** of
+    each system.""",
+    origin=pair.origin,
 )
 
 # %% [markdown]
 # Since both systems sat the same examination, we can compare them question by question. We call
-# their scores `a` and `b`.
+# their scores `a` and `b`, and every difference in this chapter is `a` minus `b`.
 
 # %%
 first_runs = table[table.run == table.groupby("system").run.transform("first")]
@@ -214,8 +182,13 @@ show.table(
     caption=f"The first run of each system, on {n:,} examples.",
     source=used,
     formats={"mean score": ".3f"},
+    save_as="first_runs",
 )
-show.say("The gap is **{d:.3g}**. Would you put the winner in bold?", d=abs(observed))
+show.say(
+    "The difference, {names[0]} minus {names[1]}, is **{d:.3g}**. Would you put the winner in bold?",
+    names=names,
+    d=observed,
+)
 if n < 100 or wins + losses < 10:
     show.say(
         """Take care: with under 100 examples, or under 10 that are not ties, the t-test, the
@@ -242,9 +215,12 @@ def swap_at_random():
 
 by_luck = np.array([swap_at_random() for _ in range(5000)])
 as_extreme = abs(by_luck) >= abs(observed) * (1 - 1e-9)  # allow for rounding
-
+print(f"{as_extreme.sum():,} of {len(by_luck):,} tries")
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
+
 def bars(x, step):
     binary = np.isin([a, b], [0, 1]).all()
     return np.arange(x.min() - step / 2, x.max() + step, step) if binary else 40
@@ -252,6 +228,7 @@ def bars(x, step):
 
 kinds = ["less extreme", "at least as extreme"]
 kind = pd.Categorical(np.where(as_extreme, kinds[1], kinds[0]), kinds)
+kind = kind if as_extreme.any() else kind.remove_unused_categories()
 figure, axes = show.panels(height=2.9)
 bins = bars(by_luck, 2 / n)
 sns.histplot(x=by_luck, hue=kind, bins=bins, multiple="stack", lw=0, ax=axes)
@@ -265,10 +242,11 @@ show.figure(
 )
 show.finding(
     as_extreme.mean() <= alpha,
-    """In only **{share:.1%}** of the tries did the coins give a difference as large as ours, in one
+    """In **{few} of the 5,000 tries** did the coins give a difference as large as ours, in one
     direction or the other. The sceptic has some explaining to do.""",
     otherwise="""In **{share:.1%}** of the tries, the coins gave a difference as large as ours, in
     one direction or the other.""",
+    few=f"only {as_extreme.sum():,}" if as_extreme.any() else "none",
     share=as_extreme.mean(),
 )
 
@@ -287,8 +265,8 @@ show.finding(
 #    null hypothesis.
 #
 # The {term}`p-value` puts any statistic on a common scale. It is the probability, if the null
-# hypothesis were true, of a statistic at least as extreme as the one observed. It is the orange
-# share of the figure. We counted both tails, which makes the test *two-sided*. Count only one if
+# hypothesis were true, of a statistic at least as extreme as the one observed. Our share of the
+# tries estimates it. We counted both tails, which makes the test *two-sided*. Count only one if
 # you named the direction in advance, and would ignore a result that went the other way.
 #
 # <!-- slide: What a p-value is not
@@ -325,8 +303,10 @@ show.finding(
 #
 # This is the {term}`sign test`. We write it in a line, and check it against the book's own.
 
-
 # %%
+from scipy.stats import binom, norm
+
+
 def sign_p(wins, losses):
     return np.minimum(1, 2 * binom.cdf(np.minimum(wins, losses), wins + losses, 0.5))
 
@@ -382,7 +362,16 @@ show.figure(
 # Suppose that we reject whenever $p \le \alpha$, the dashed line. How often do we do so?
 
 # %%
-(pvalues <= alpha).mean().rename_axis("true gap").to_frame("share rejected").round(3)
+rejected = (pvalues <= alpha).mean()
+
+# %% tags=["remove-input"]
+show.table(
+    rejected.to_frame("share rejected").rename_axis("true gap").reset_index(),
+    caption=f"How often the sign test rejects at level {alpha:g}, for each true gap in points.",
+    source=simulated,
+    formats={"share rejected": ".3f"},
+    save_as="rejections",
+)
 
 # %% [markdown]
 # The threshold $\alpha$ is the {term}`significance level`: the risk that we accept of rejecting a
@@ -505,6 +494,8 @@ show.figure(
     caption=f"The power of three tests at level {alpha:g}, on 1,000 examples.",
     alt="Two panels, each with a rising power curve for each of the three tests.",
     source=simulated,
+    save_as="power",
+    values=pd.concat(power, names=["ties", "true gap"]),
 )
 show.say(
     """Take a true gap of 3 points in the second panel. Dropping the ties finds it
@@ -579,8 +570,6 @@ results = {
     "permutation": stats.permutation_test(a, b, seed=seed),
     "bootstrap": bootstrap,
 }
-
-# %% tags=["remove-input"]
 if "gold" in table:
     said = [paired["prediction"][name] for name in names]
     f1 = dict(gold=paired["gold"][names[0]], metric="macro_f1", seed=seed)
@@ -588,16 +577,17 @@ if "gold" in table:
     results["bootstrap, macro-F1"] = stats.paired_bootstrap(*said, **f1)
 
 
-def side_by_side(tests, caption, source, **more):
+# %% tags=["remove-input"]
+def side_by_side(tests, caption, source, save_as="", **more):
     rows = pd.DataFrame({"difference": tests, "p-value": tests}).assign(**more)
     formats = {"difference": "plain", "p-value": "p"}
-    show.table(rows, caption=caption, source=source, formats=formats)
+    show.table(rows, caption=caption, source=source, formats=formats, save_as=save_as)
 
 
 caption = f"""{names[0]} minus {names[1]}, in their first runs, with 95% intervals. The first three
 rows give the share of wins less the share of losses, which for right-or-wrong scores is the mean
 difference."""
-side_by_side(results, caption, used)
+side_by_side(results, caption, used, "tests")
 
 # %% [markdown]
 # The first two rows rest on the very same wins and losses, so any gap between their p-values is the
@@ -709,13 +699,13 @@ print(f"The recipe differs significantly from itself in {different:.0%} of the d
 #
 # So we train several times, and add the variance between seeds to that between examples. That is
 # `stats.seed_test`. We need not call it ourselves: `helpers.compare` takes the whole table, sees
-# how many runs it holds, and chooses the test to suit. Give it at least three runs of each system,
-# except for one like the likelihood ratio, which has no randomness. We test the leader against the
-# `other`.
+# how many runs it holds, and chooses the test to suit. Give it at least three runs of each system.
+# One that has fewer is taken to be as much at the mercy of its seed as the other, unless the table
+# marks it as `deterministic`. The likelihood ratio is so marked: nothing in it is random.
 
 # %%
-options = dict(against=other, alpha=alpha, margin=margin)
-overall = helpers.compare(table, **options).comparisons.iloc[0]
+found = helpers.compare(table, against=names[1], alpha=alpha, margin=margin)
+overall = found.comparisons.iloc[0]
 overall.result
 
 # %% [markdown]
@@ -724,12 +714,9 @@ overall.result
 # question is *open*.
 
 # %% tags=["remove-input"]
-measures = pd.DataFrame([overall], index=["mean score"])
-if "gold" in table:
-    by_f1 = helpers.compare(table, metric="macro_f1", **options)
-    measures.loc["macro-F1"] = by_f1.comparisons.iloc[0]
-caption = f"{leader} minus {other}, over all their runs, with 95% intervals."
-side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
+tests = {"first runs": student, "all runs": overall.result}
+caption = f"{names[0]} minus {names[1]} in mean score, with 95% intervals."
+side_by_side(tests, caption, pair.all_runs, "verdict", verdict=[None, overall.verdict])
 
 # %% [markdown]
 # Such an interval need not be wider than one run's. It takes on the variance between seeds, but
@@ -792,18 +779,20 @@ side_by_side(measures.result, caption, evidence, verdict=measures.verdict)
 
 # %% tags=["remove-input"]
 show.finding(
-    overall.verdict == "better",
-    """**The difference is hard to put down to luck.** Over {trials}, {leader} leads {other} by
-    {lead:plain} in mean score. {lead.test}: {lead:p}, n = {lead.n:,}.""",
-    otherwise="""Over {trials}, the mean score of {leader} minus that of {other} is {lead:plain}.
-    {lead.test}: {lead:p}, n = {lead.n:,}. The verdict is **{verdict}**.""",
+    overall.verdict in ("better", "worse"),
+    """**The difference is real, as far as a test can tell: {a} is {verdict} than {b}.** Over
+    {trials}, the first minus the second is {gap:plain} in mean score. {gap.test}: {gap:p},
+    n = {gap.n:,}.""",
+    otherwise="""**We cannot say that the difference is real.** Over {trials}, the mean score of {a}
+    minus that of {b} is {gap:plain}. {gap.test}: {gap:p}, n = {gap.n:,}. The verdict is
+    **{verdict}**.""",
     trials=trials,
-    leader=leader,
-    other=other,
-    lead=overall.result,
+    a=names[0],
+    b=names[1],
+    gap=overall.result,
     verdict=overall.verdict,
 )
-if (count.drop(COUNTING.name, errors="ignore") < 3).any():
+if (count.drop("likelihood ratio", errors="ignore") < 3).any():
     show.say("With so few runs, that is a verdict on these trained models only.")
 
 # %% [markdown]
@@ -896,6 +885,9 @@ if (count.drop(COUNTING.name, errors="ignore") < 3).any():
 # ```
 
 # %%
+from helpers.study import BERT_TINY, RIT_TINY
+
+store = runs.Store(data_dir=data_dir, device=device)
 domains = ["imdb", "rt", "twitter"]
 recorded = store.results([BERT_TINY, RIT_TINY], "imdb", domains, seeds=[1])
 tests = helpers.compare(runs.by_example(recorded)).effects["BERT-tiny"].to_dict()
@@ -948,7 +940,7 @@ def ratio(a, b):
 on_rt = runs.by_example(store.results([BERT_TINY, RIT_TINY], "imdb", ["rt"], seeds=[1]))
 bert, rit = (on_rt.score[on_rt.system == s.name].values for s in (BERT_TINY, RIT_TINY))
 together, apart = interval(bert, rit, ratio), interval(bert, rit, ratio, paired=False)
-pd.DataFrame([together, apart], ["paired", "apart"], ["from", "to"]).round(3)
+pd.DataFrame([together, apart], ["paired", "apart"], ["from", "to"])
 
 # %% tags=["remove-input"]
 show.say(
@@ -982,8 +974,8 @@ show.say(
 # ## Your own results
 #
 # One command does all this for your own systems. It needs each system's score or prediction on each
-# example: in one table, in a file for each run, or in the logs of lm-evaluation-harness. It chooses
-# the test, corrects for the number of comparisons, and writes a table for your paper.
+# example: in one table, in a file for each run, or in the logs of lm-evaluation-harness or Inspect.
+# It chooses the test, corrects for the number of comparisons, and writes a table for your paper.
 #
 # ```bash
 # stopword-bias compare results.csv --latex table.tex
@@ -994,10 +986,16 @@ show.say(
 # {doc}`The manual <../docs/compare>` has the options.
 
 # %%
+from tempfile import TemporaryDirectory
+
+from helpers.results.answer import compare_files
+
 with TemporaryDirectory() as folder:
     path = f"{folder}/results.csv"
     table.to_csv(path, index=False)
-    print(compare_files(path, score="score", alpha=alpha, margin=margin))
+    print(
+        compare_files(path, score="score", against=names[1], alpha=alpha, margin=margin)
+    )
 
 # %% [markdown]
 # To see every test of this chapter on two systems of yours, give it a table with a row for each

@@ -30,7 +30,8 @@ def test_predicted_labels_with_a_small_real_lead(rerun, tmp_path):
     assert "of each other has p = 0.00026" in page.withheld[0]
     by_post, by_author = re.search(r"(\S+)% by post, and (\S+)% by author", page.text).groups()
     assert float(by_post) > 10 and float(by_author) < 8
-    assert "1 run of new and 1 run of old, new leads old by 0.008" in page.found
+    assert "new is better than old.** Over 1 run of new and 1 run of old" in page.found
+    assert "the first minus the second is 0.008" in page.found
     assert "these trained models only" in page.text
     assert "new (99.9, 1 run) was significantly better than old (99.1, 1 run)" in page.text
 
@@ -47,6 +48,18 @@ def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
     assert "The verdict is **open**" in page.withheld[2]
     assert "sceptic has some explaining" not in page.text
     assert "macro-F1" not in page.text
+
+
+def test_no_try_as_extreme_is_called_none(rerun, tmp_path):
+    path = saved(tmp_path, [(1, 0)] * 40 + [(1, 1)] * 60, ["new", "old"])
+    page = rerun("06", scores_file=str(path), system_a="new", system_b="old")
+    assert "In **none of the 5,000 tries** did" in page.found
+
+
+def test_losses_are_refused(rerun, tmp_path):
+    path = saved(tmp_path, [(0.2, 0.5)] * 20, ["new_loss", "old_loss"])
+    with pytest.raises(InputError, match="seems to be a loss"):
+        rerun("06", scores_file=str(path), system_a="new_loss", system_b="old_loss")
 
 
 def test_a_margin_in_points_is_refused():
@@ -75,9 +88,12 @@ def test_seeds_are_runs_whether_stacked_or_side_by_side_and_in_either_order(reru
         rerun("06", scores_file=str(tmp_path / "long.csv"), system_a="A", system_b="B"),
         rerun("06", scores_file=str(saved(tmp_path, wide, None)), system_a="B", system_b="A"),
     ]
-    conclusions = [re.search(r"Over 5 runs of A and 5 runs of B, .*", one.found) for one in pages]
-    assert conclusions[0][0] == conclusions[1][0]
-    assert f"{stats.format_pvalue(stats.seed_test(*right).pvalue)}, n = 200" in conclusions[0][0]
+    expected = stats.seed_test(*right)
+    for page, verdict, sign in zip(pages, ("A is better", "B is worse"), ("", "−"), strict=True):
+        assert verdict in page.found
+        assert f"the first minus the second is {sign}{expected.effect:.3f}" in page.found
+        assert f"{stats.format_pvalue(expected.pvalue)}, n = 200" in page.found
+        assert re.search(rf"first runs +{sign}0\.\d.* all runs +{sign}0\.\d", page.text)
     for page in pages:
         assert "every test uses only the first run" in page.text
         assert "n = 1,000" not in page.text

@@ -1,7 +1,5 @@
 """Results give one answer in whatever shape they were saved, or one message that says why not."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,7 +30,7 @@ def save(folder, files):
 
 
 def compared(*sources, **options):
-    table, metric, _ = read_results(*sources, **options)
+    table, metric, *_ = read_results(*sources, **options)
     return compare(table, metric=metric)
 
 
@@ -58,7 +56,11 @@ def side_by_side():
         },
         {"long.csv": SCORES.assign(correct=SCORES.correct.map({1: "PASS", 0: "fail"}))},
         {"long.csv": SCORES.assign(prompt=SCORES.id + "?").reset_index()},
-        {"long.csv": SCORES.rename(columns={"id": "tweet_id", "seed": "prompt", "correct": "hit"})},
+        {
+            "long.csv": SCORES.rename(
+                columns={"id": "tweet_id", "seed": "prompt", "correct": "solved"}
+            )
+        },
         {"stacked.csv": STACKED.assign(text="Some words")},
         {"long.csv": SCORES.assign(dataset=None)},
         {"wide.csv": side_by_side()},
@@ -73,8 +75,15 @@ def test_every_shape_gives_the_same_test(tmp_path, files):
 
 
 def test_files_of_the_same_systems_are_test_sets(tmp_path):
-    found = compared(save(tmp_path, {"rt.csv": STACKED, "sst.csv": STACKED}))
-    assert found.comparisons.test_set.tolist() == ["rt", "sst"]
+    save(tmp_path, {"rt.csv": STACKED, "sst.csv": STACKED[STACKED.id != "q0"]})
+    assert compared(tmp_path).comparisons.test_set.tolist() == ["rt", "sst"]
+
+
+def test_wide_files_of_the_same_examples_may_be_systems(tmp_path):
+    save(tmp_path, {"rt.csv": STACKED, "sst.csv": STACKED})
+    with pytest.raises(InputError, match="If each file is a system, name its --score"):
+        compared(tmp_path)
+    assert compared(tmp_path, systems=["new", "old"]).comparisons.test_set.tolist() == ["rt", "sst"]
 
 
 def test_without_ids_a_text_may_recur(tmp_path):
@@ -85,7 +94,9 @@ def test_without_ids_a_text_may_recur(tmp_path):
 def test_bare_lists_of_scores_are_matched_by_position(tmp_path):
     for name, right in zip("ab", RIGHT[:, 0], strict=True):
         np.savetxt(tmp_path / f"{name}.txt", right, "%d")
-    found = compared(tmp_path / "a.txt", tmp_path / "b.txt").comparisons
+    with pytest.raises(InputError, match="add --higher-is-better"):
+        compared(tmp_path / "*.txt")
+    found = compared(tmp_path / "*.txt", lower_is_better=False).comparisons
     assert found.pvalue.item() == stats.mcnemar_test(*RIGHT[:, 0]).pvalue
 
 
@@ -97,7 +108,7 @@ def test_a_row_of_totals_is_no_example(tmp_path):
 
 def test_an_answer_that_is_no_class_is_wrong(tmp_path):
     rows = LABELS.assign(pred=LABELS.pred.mask(LONG.correct == 0, "unsure"))
-    table, _, notes = read_results(save(tmp_path, {"a.csv": rows}))
+    table, _, notes, _ = read_results(save(tmp_path, {"a.csv": rows}))
     assert sorted(compare(table).systems.score) == pytest.approx(sorted(RIGHT.mean(axis=(1, 2))))
     assert "'unsure'" in notes[-1]
 
@@ -128,60 +139,3 @@ def test_an_answer_that_is_no_class_is_wrong(tmp_path):
 def test_a_faulty_table_is_refused(tmp_path, files, options, message):
     with pytest.raises(InputError, match=message):
         compared(save(tmp_path, files), **options)
-
-
-def log(folder, model, run, *, filters=("none",), metrics=("acc",), salt="", old=False):
-    """Write a log with the keys that lm-evaluation-harness 0.4.13 writes."""
-    lines = []
-    for name in filters:
-        for at in RNG.permutation(60).tolist():
-            right = int(RIGHT[model, run, at]) * (name != "strict")
-            pair = [int(GOLD[at]), int(GOLD[at]) ^ (1 - right)]
-            line = {"doc_id": at, "doc": {"label": 1}, "target": "1", "filtered_resps": ["a", "b"]}
-            line |= {"doc_hash": f"{salt}{at}"} | {
-                m: pair if m == "mcc" else right for m in metrics
-            }
-            lines.append(line if old else line | {"filter": name, "metrics": list(metrics)})
-    path = folder / ["org__new", "__local__old"][model]
-    path.mkdir(exist_ok=True)
-    (path / f"results_2025-01-0{run + 1}T10-00-00.5.json").write_text("{}")
-    path /= f"samples_my_task_2_2025-01-0{run + 1}T10-00-00.5.jsonl"
-    path.write_text("\n".join(map(json.dumps, lines)))
-
-
-def test_harness_logs_old_and_new_with_several_runs(tmp_path):
-    for run in range(3):
-        log(tmp_path, 0, run, old=True)
-        log(tmp_path, 1, run)
-    (row,) = compared(tmp_path).comparisons.itertuples()
-    assert (row.test_set, row.second) == ("my_task_2", "org__new")
-    assert row.pvalue == pytest.approx(stats.seed_test(*RIGHT).pvalue)
-
-
-def test_a_metric_and_a_filter_must_be_named(tmp_path):
-    for model in (0, 1):
-        log(tmp_path, model, 0, filters=("strict", "loose"), metrics=("acc", "mcc"))
-    for score, message in [
-        (None, "several metrics: 'acc', 'mcc'"),
-        ("acc", "several filters: 'strict', 'loose'.* --score acc,strict"),
-        ("acc,loose,bleu", "Unknown metric or filter 'bleu'"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            compared(tmp_path, score=score)
-    expected = stats.mcnemar_test(*RIGHT[:, 0]).pvalue
-    assert compared(tmp_path, score="acc,loose").comparisons.pvalue.item() == pytest.approx(
-        expected
-    )
-    correlation = np.corrcoef(GOLD, GOLD ^ (1 - RIGHT[0, 0]))[0, 1]
-    assert compared(tmp_path, score="mcc,loose").systems.score[1] == pytest.approx(correlation)
-
-
-@pytest.mark.parametrize(
-    ("other", "message"),
-    [({"salt": "x"}, "doc_hash differs for 60"), ({"metrics": ["em"]}, "holds 'em,none'")],
-)
-def test_logs_of_different_things_are_refused(tmp_path, other, message):
-    log(tmp_path, 0, 0)
-    log(tmp_path, 1, 0, **other)
-    with pytest.raises(InputError, match=message):
-        compared(tmp_path)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score, matthews_corrcoef
 
-from helpers import InputError, compare, runs, stats
+from helpers import InputError, compare, runs, stats, study
 from helpers.stats.power import roughly_detectable
 from helpers.study.measurements.leaderboards import leaderboard
 
@@ -41,9 +41,87 @@ def test_the_test_follows_the_design():
     same(only(tidy(a=A[0] / 2, b=B[0])), stats.paired_t_test(A[0] / 2, B[0]))
     same(only(tidy(a=A[[0, 0]], b=B[0])), stats.mcnemar_test(A[0], B[0]))
     same(only(tidy(a=A, b=B)), stats.seed_test(A, B))
-    same(only(tidy(a=A, b=B[0])), stats.seed_test(A, B[0]))
     same(only(tidy(a=A), against=0.5), stats.seed_test(A, 0.5))
     same(only(tidy(a=A[:3], b=B), paired_runs=True), stats.seed_test(A[:3] - B[:3], 0))
+
+
+def test_one_run_has_the_luck_of_the_other_system_unless_it_is_deterministic():
+    scores = tidy(a=A, b=B[0])
+    examples = np.var(A.mean(axis=0) - B[0], ddof=1) / 120
+    seeds = np.var(A.mean(axis=1), ddof=1) * (1 / 5 + 1)
+    found = only(scores)
+    assert found.statistic == pytest.approx(found.effect / np.sqrt(examples + seeds))
+    same(only(scores.assign(deterministic=scores.system == "b")), stats.seed_test(A, B[0]))
+    same(only(tidy(a=A, b=B[[0, 0]])), stats.seed_test(A, B[0]))
+
+
+def test_the_likelihood_ratio_has_no_luck_of_its_own():
+    results = runs.Store().results([study.RIT_TINY, study.COUNTING], "imdb", ["twitter"])
+    seeds, counting = runs.by_seed(results, "standard").values()
+    same(only(runs.by_example(results)), stats.seed_test(seeds, counting[0]))
+
+
+@pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+def test_two_runs_that_happen_to_agree_vary_as_the_other_systems_do():
+    twins = np.array([B[0], B[0, ::-1]])
+    found = only(tidy(a=A, b=twins))
+    examples = np.var(A.mean(axis=0) - twins.mean(axis=0), ddof=1) / 120
+    seeds = np.var(A.mean(axis=1), ddof=1) * (1 / 5 + 1 / 2)
+    assert found.statistic == pytest.approx(found.effect / np.sqrt(examples + seeds))
+    same(found, stats.seed_test(A, twins))
+
+
+@pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+@pytest.mark.parametrize(("n", "verdict"), [(12, "open"), (1200, "alike")])
+def test_agreement_on_a_few_examples_proves_nothing(n, verdict):
+    right = tidy(a=np.ones(n), b=np.ones(n))
+    labels = right.assign(gold=right.example % 2, prediction=right.example % 2)
+    for scores, options in [
+        (right, {}),
+        (right.assign(group=right.example // 2), {}),
+        (tidy(a=np.ones((3, n)), b=np.ones((3, n))), {"paired_runs": True}),
+        (labels, {"metric": "macro_f1"}),
+    ]:
+        assert compare(scores, **options).comparisons.verdict.item() == verdict
+    assert compare(right.assign(group=right.example // 2)).systems.interval[0][0] < 1
+
+
+@pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
+def test_three_equal_leads_prove_nothing():
+    assert only(tidy(a=[0.5, 0.75, 1], b=[0.25, 0.5, 0.75])).pvalue == 0.25
+
+
+@pytest.mark.parametrize("factor", [0.001, 100])
+def test_the_margin_follows_the_scale(factor):
+    found = compare(tidy(a=factor * A[0], b=factor * B[0]))
+    assert found.margin == pytest.approx(0.02 * factor)
+
+
+def test_the_direction_turns_verdicts_and_ranks_but_not_differences():
+    scores = tidy(a=A[0], b=B[0])
+    upward = compare(scores).comparisons
+    for found in (
+        compare(scores, lower_is_better=True),
+        compare(scores.rename(columns={"score": "error"})),
+        compare(
+            pd.DataFrame({"a_loss": A[0] / 2, "b_loss": B[0] / 2}), systems=["a_loss", "b_loss"]
+        ),
+    ):
+        assert found.comparisons.verdict.item() == "worse"
+        assert found.comparisons.difference.item() > 0 < upward.difference.item()
+        assert found.systems["rank"].tolist() == [(2, 2), (1, 1)]
+
+
+def test_it_knows_the_names_that_the_command_knows():
+    names = {"system": "Model", "run": "seed", "example": "doc_id", "score": "is_correct"}
+    scores = tidy(a=A, b=B).rename(columns=names)
+    same(only(scores.assign(prompt=scores.doc_id.astype(str) + "?")), stats.seed_test(A, B))
+    both = pd.concat(scores.assign(dataset=name) for name in ("rt", "sst"))
+    assert compare(both).comparisons.test_set.tolist() == ["rt", "sst"]
+    labels = scores.rename(columns={"is_correct": "y_hat"}).assign(label=scores.doc_id % 2)
+    assert compare(labels).systems.score[0] == pytest.approx(np.mean(np.arange(120) % 2 == A))
+    halves = scores.assign(doc_id=scores.doc_id // 2, turn=scores.doc_id % 2)
+    same(only(halves, example=["doc_id", "turn"]), stats.seed_test(A, B))
 
 
 def test_groups_count_as_wholes():
@@ -188,6 +266,11 @@ def test_a_leaderboard_recomputes(mirror):
         (lambda t: t.assign(score="high"), {}, "must hold numbers"),
         (lambda t: t.assign(group=t.run), {}, "more than one group"),
         (lambda t: t.drop(columns="example"), {}, "no column 'example'"),
+        (lambda t: t.assign(score=t.score.mask(t.system == "b", t.score * 100)), {}, "scales"),
+        (lambda t: t.assign(score=t.score / 2, label=1), {}, "only a classifier's confidence"),
+        (lambda t: t.rename(columns={"score": "length"}), {"score": "length"}, "lower_is_better="),
+        (lambda t: t.assign(label=1), {"systems": ["score"]}, "gold='label' or gold=None"),
+        (lambda t: t, {"metric": "bleu"}, "sacrebleu"),
         (lambda t: t, {"against": "z"}, "Unknown system 'z'"),
         (lambda t: t, {"run": "seed"}, "Unknown column 'seed'"),
         (lambda t: t, {"runs": "run"}, "Did you mean 'run'"),

@@ -105,6 +105,21 @@ def test_a_design(kind, runs, grouped):
     assert power == pytest.approx(0.8, abs=0.07 + 1.2 / np.sqrt(TRIALS))
 
 
+@pytest.mark.parametrize(("first", "second"), [(5, 1), (2, 10)])
+@pytest.mark.parametrize("spread", [0, 0.01, 0.028])
+def test_uneven_runs(first, second, spread, n=2000):
+    """Each run's true accuracy strays from 75% by `spread`, whichever system it is of."""
+    rng, found = np.random.default_rng(0), []
+    run, example = np.indices((first + second, n)).reshape(2, -1)
+    rows = pd.DataFrame({"system": run >= first, "run": run, "example": example})
+    for _ in range(TRIALS):
+        bars = np.sqrt(2) * norm.ppf(rng.normal(0.75, spread, (first + second, 1)))
+        right = rng.normal(size=n) + rng.normal(size=(first + second, n)) < bars
+        found.append(compare(rows.assign(score=right.ravel())).comparisons.pvalue.item() < 0.05)
+    print(f"{first} against {second}, spread {spread}: false alarms {np.mean(found):.1%}")
+    at_most(found, 0.05)
+
+
 def test_all_the_ranges_of_ranks_hold_at_once():
     rng, skills, wrong = np.random.default_rng(0), 1 - 0.01 * np.arange(8), []
     for _ in range(TRIALS):

@@ -106,16 +106,19 @@ class Survey:
 def by_example(scores: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
     """Turn one view of a survey's scores into the table that `helpers.compare` takes.
 
-    A prompt is a `run`. The `score` is the shift of a push, or else 1 for a right answer.
+    A prompt is a `run`. The `score` is the shift of a push, or else 1 for a right answer. The
+    corpora are one test set, unless `compare` is given ``test_set="corpus"``.
     """
     names = {"prompt": "run", "text": "example", "label": "gold"}
     rows = scores[scores["view"] == view].rename(columns=names)
     keys = ["system", "direction", "corpus", *names.values()]
     if view not in ("push", "grammatical"):
         said = (rows["score"] > 0).astype(int)
-        return rows[keys].assign(prediction=said, score=(said == rows["gold"]).astype(float))
+        right = (said == rows["gold"]).astype(float)
+        return rows[keys].assign(prediction=said, score=right, test_set="")
     up, down = (rows[rows["way"] == way].set_index(keys)["p"] for way in ("up", "down"))
-    return pd.Series(shifts(up, down.loc[up.index]), up.index, name="score").reset_index()
+    moves = pd.Series(shifts(up, down.loc[up.index]), up.index, name="score")
+    return moves.reset_index().assign(test_set="")
 
 
 def placebos(scores: pd.DataFrame) -> dict[str, Placebos]:
