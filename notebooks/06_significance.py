@@ -185,7 +185,8 @@ show.table(
     save_as="first_runs",
 )
 show.say(
-    "The difference, {names[0]} minus {names[1]}, is **{d:.3g}**. Would you put the winner in bold?",
+    """The difference, {names[0]} minus {names[1]}, is **{d:.3g}**. Would you put the winner in
+    bold?""",
     names=names,
     d=observed,
 )

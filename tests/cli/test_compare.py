@@ -113,7 +113,8 @@ def test_the_table_has_a_column_for_each_test_set_and_the_best_in_bold(seeds, ca
 
 @pytest.mark.slow
 def test_the_figure_can_be_read_on_a_phone(results, tmp_path):
-    assert main(["compare", results, "--html", str(page := tmp_path / "page.html")]) == 0
+    page = tmp_path / "page.html"
+    assert main(["compare", results, "--html", str(page)]) == 0
     source = BeautifulSoup(page.read_bytes(), "html.parser").img["src"]
     svg = base64.b64decode(source.partition(",")[2]).decode()
     pixels = 350 / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])  # a phone's column

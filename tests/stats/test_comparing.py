@@ -45,6 +45,7 @@ def test_the_test_follows_the_design():
     same(only(tidy(a=A[:3], b=B), paired_runs=True), stats.seed_test(A[:3] - B[:3], 0))
 
 
+@pytest.mark.filterwarnings("ignore::helpers.stats.SmallSampleWarning")
 def test_one_run_has_the_luck_of_the_other_system_unless_it_is_deterministic():
     scores = tidy(a=A, b=B[0])
     examples = np.var(A.mean(axis=0) - B[0], ddof=1) / 120

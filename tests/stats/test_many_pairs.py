@@ -32,7 +32,7 @@ def test_one_tiny_class_settles_nothing():
 def test_a_large_family_agrees_with_plain_swaps(metric):
     rng = np.random.default_rng(0)
     gold = rng.choice(3, 600, p=[0.6, 0.3, 0.1])
-    said = np.where(rng.random((7, 600)).T < np.linspace(0.5, 0.8, 7), gold[:, None], 0)
+    said = np.where(np.linspace(0.5, 0.8, 7) > rng.random((7, 600)).T, gold[:, None], 0)
     table = pd.DataFrame(said).add_prefix("s")
     found = compare(table.assign(gold=gold), systems=list(table), metric=metric).comparisons
     plain = [

@@ -48,10 +48,10 @@ def find_roles(sample: pd.DataFrame, asked: Columns) -> Roles:
     named = _named_roles(sample, asked)
     taken = {*map(fold, asked.systems), *(fold(name) for names in named.values() for name in names)}
     free = [name for name in sample if fold(name) not in taken]
-    roles = usual_roles(free) | named
-    used = {name for names in roles.values() for name in names}
+    usual = usual_roles(free)
+    used = {name for names in usual.values() for name in names}  # one that is left out is no system
     ids = {name for kind in IDS for name in matching(kind, free)}
-    return roles | {"other": [name for name in free if name not in used | ids]}
+    return usual | named | {"other": [name for name in free if name not in used | ids]}
 
 
 def _named_roles(sample: pd.DataFrame, asked: Columns) -> Roles:

@@ -62,9 +62,9 @@ def _read_wide(
 ) -> Reading:
     names = [name for runs in systems.values() for name in runs.values()]
     are_labels = wide.holds_labels(table.sample, names, roles, asked)
+    frame, keys = _keyed(table, roles, names, asked, report)
     if not asked.systems:
         wide.check_alike(table.sample[names], are_scores=not are_labels)
-    frame, keys = _keyed(table, roles, names, asked, report)
     gold = frame[only(roles, "gold")] if are_labels else None
     report.notes.append(f"Read {listing(names, 6)} as {_held(gold)}.")
     stacked, parts = keys.get("run", constant("", len(frame))), []
