@@ -14,6 +14,7 @@ GOLD = (np.arange(N) % 5 > 0) * 1
 GOOD, BAD = (np.arange(N) < 72) * 1, (np.arange(N) < 60) * 1
 SMALL, LARGE = RNG.gamma(4, 0.1, N), RNG.gamma(4, 0.16, N)
 SIGN_TEST = binomtest(12, 12).pvalue
+WORDS = np.array(["cat", "dog", "eel"])[np.arange(N) % 3]
 PROMPTS = [f"Write {lines} lines." for lines in range(N)]
 
 
@@ -106,6 +107,7 @@ def test_a_reading_that_is_sure(answer, rows, options):
         (long(length=(SMALL, LARGE)), {"score": "length"}, "--higher-is-better"),
         (wide(focal_loss=GOOD, plain_loss=BAD), {}, "--higher-is-better"),
         (wide(label=GOLD, good=GOOD, bad=BAD), {}, "--gold label or --gold none"),
+        (wide(label=WORDS, a=WORDS, b=WORDS, c=[*WORDS[:20], *["no idea"] * 60]), {}, "labels in 'c'"),
         (wide(good_pred=GOOD, bad_pred=BAD), {}, "Name it with --gold"),
         (wide(length=np.arange(N), good=GOOD, bad=BAD), {}, "--systems A,B"),
         (wide(extra=SMALL, good=GOOD, bad=BAD), {}, "--systems A,B"),

@@ -49,7 +49,7 @@ def _likely_systems(sample: pd.DataFrame, roles: Roles) -> list[str]:
     others = [name for name in roles["other"] if not matching(COUNTER, [name])]
     if roles["gold"]:
         classes = _classes(sample, roles)
-        if names := [name for name in others if _holds_mostly(sample[name], classes)]:
+        if names := [name for name in others if _holds_classes(sample[name], classes)]:
             return names
     return [name for name in others if is_numeric(sample[name])]
 
@@ -58,9 +58,10 @@ def _classes(sample: pd.DataFrame, roles: Roles) -> set[str]:
     return {*label_keys(text_column(sample[only(roles, "gold")])), *SIDES}
 
 
-def _holds_mostly(column: pd.Series, classes: set[str]) -> bool:
+def _holds_classes(column: pd.Series, classes: set[str]) -> bool:
+    """Numbers may match classes by chance. Words need fewer, so that a poor system is not lost."""
     keys = label_keys(text_column(column)).str.removeprefix("label_")
-    return keys[keys != ""].isin(classes).mean() > 0.5
+    return keys[keys != ""].isin(classes).mean() > (0.5 if is_numeric(column) else 0.1)
 
 
 def check_alike(columns: pd.DataFrame, *, are_scores: bool) -> None:
@@ -89,7 +90,7 @@ def holds_labels(sample: pd.DataFrame, names: list[str], roles: Roles, asked: Co
     classes = _classes(sample, roles)
     if not all(is_numeric(sample[name]) for name in names):
         return True  # words are no scores
-    are_classes = all(_holds_mostly(sample[name], classes) for name in names)
+    are_classes = all(_holds_classes(sample[name], classes) for name in names)
     if are_classes and not any(is_right_or_wrong(sample[name]) for name in names):
         return True
     gold = only(roles, "gold")
