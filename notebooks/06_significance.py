@@ -588,7 +588,7 @@ def side_by_side(tests, caption, source, save_as="", **more):
 caption = f"""{names[0]} minus {names[1]}, in their first runs, with 95% intervals. The first three
 rows give the share of wins less the share of losses, which for right-or-wrong scores is the mean
 difference."""
-side_by_side(results, caption, used, "tests")
+side_by_side(results, caption, used, save_as="tests")
 
 # %% [markdown]
 # The first two rows rest on the very same wins and losses, so any gap between their p-values is the
@@ -717,7 +717,9 @@ overall.result
 # %% tags=["remove-input"]
 tests = {"first runs": student, "all runs": overall.result}
 caption = f"{names[0]} minus {names[1]} in mean score, with 95% intervals."
-side_by_side(tests, caption, pair.all_runs, "verdict", verdict=[None, overall.verdict])
+side_by_side(
+    tests, caption, pair.all_runs, save_as="verdict", verdict=[None, overall.verdict]
+)
 
 # %% [markdown]
 # Such an interval need not be wider than one run's. It takes on the variance between seeds, but

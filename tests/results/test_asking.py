@@ -107,7 +107,11 @@ def test_a_reading_that_is_sure(answer, rows, options):
         (long(length=(SMALL, LARGE)), {"score": "length"}, "--higher-is-better"),
         (wide(focal_loss=GOOD, plain_loss=BAD), {}, "--higher-is-better"),
         (wide(label=GOLD, good=GOOD, bad=BAD), {}, "--gold label or --gold none"),
-        (wide(label=WORDS, a=WORDS, b=WORDS, c=[*WORDS[:20], *["no idea"] * 60]), {}, "labels in 'c'"),
+        (
+            wide(label=WORDS, a=WORDS, b=WORDS, c=[*WORDS[:20], *["no idea"] * 60]),
+            {},
+            "labels in 'c'",
+        ),
         (wide(good_pred=GOOD, bad_pred=BAD), {}, "Name it with --gold"),
         (wide(length=np.arange(N), good=GOOD, bad=BAD), {}, "--systems A,B"),
         (wide(extra=SMALL, good=GOOD, bad=BAD), {}, "--systems A,B"),

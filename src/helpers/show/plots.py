@@ -107,6 +107,7 @@ def score_intervals(systems: Sequence[System], scale: Scale) -> Figure:
         axes.text(0.01, row - 0.22, shown, size=9.5, transform=axes.get_yaxis_transform())
     axes.set(yticks=[], ylim=(len(systems) - 0.6, -0.7))
     axes.locator_params(axis="x", nbins=5)
+    axes.tick_params(labeltop=len(systems) > 10)
     return figure
 
 
