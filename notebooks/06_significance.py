@@ -131,7 +131,7 @@ show.table(
 # <!-- slide
 # Does a small transformer, trained on film reviews, do better on tweets than counting stop words?
 # We chose this pair for teaching, after seeing the results.
-# [table 2]
+# [table]
 # [sentence 2]
 # -->
 #

@@ -9,7 +9,7 @@ also says how to bend the coins so that a few draws measure the tail for the res
 import numpy as np
 from scipy import optimize, special
 
-from helpers.stats.tallies import Tally
+from helpers.stats.tallies import REPEATS, Tally
 
 MANY = 15  # comparisons: up to so many, each gets the plain test
 DRAWS = 1000
@@ -40,12 +40,17 @@ def swapped_pvalue(tally: Tally) -> float:
         return 1.0
     if tally.counts[kinds].sum() < _ALL_SWAPS.bit_length():
         return float(np.mean(abs(tally.permute(_ALL_SWAPS, rng)[0]) >= reach))
-    counts = tally.counts[kinds]
-    log_odds = _bent_coins(tally)[kinds]
-    swaps = rng.binomial(counts, special.expit(log_odds), (DRAWS, len(kinds))).astype(float)
-    null = tally.contrast(tally.counts @ tally.sums + swaps @ tally.swap[kinds])
+    # A row for each unit, or for each kind if they repeat enough for a binomial draw to pay.
+    counts, bends = tally.counts[kinds], _bent_coins(tally)
+    if counts.sum() > REPEATS * len(kinds):
+        swaps = rng.binomial(counts, special.expit(bends[kinds]), (DRAWS, len(kinds))).T
+    else:
+        kinds = np.repeat(kinds, counts)
+        swaps = rng.random((len(kinds), DRAWS), np.float32) < special.expit(bends[kinds, None])
+    swaps = swaps.astype(float)
+    null = tally.contrast(tally.counts @ tally.sums + (tally.swap[kinds].T @ swaps).T)
     # Weigh each draw by how much likelier fair coins would have made it.
-    weights = np.exp(counts @ (np.logaddexp(0, log_odds) - np.log(2)) - swaps @ log_odds)
+    weights = np.exp(tally.counts @ (np.logaddexp(0, bends) - np.log(2)) - bends[kinds] @ swaps)
     tail = np.mean(weights * (np.sign(tally.observed) * null >= reach))
     return float(np.clip(2 * tail, 0.5 ** (counts.sum() - 1.0), 1) if tail else 1 / DRAWS)
 
@@ -64,7 +69,12 @@ def _bent_coins(tally: Tally) -> np.ndarray:
 def _moves(tally: Tally) -> np.ndarray:
     """How far swapping one unit of each kind moves the difference, when half are swapped."""
     halfway, step = tally.counts @ tally.sums + tally.counts @ tally.swap / 2, 1e-20
-    slopes = tally.contrast(halfway + step * 1j * np.eye(len(halfway))).imag / step
+    # A swap takes from one system's counts what it gives to the other's, which are the last two
+    # fifths of the sums. So the slopes along those will do, doubled.
+    theirs = np.arange(len(halfway))[len(halfway) * 3 // 5 :]
+    slopes = np.zeros(len(halfway))
+    nudges = step * 1j * (theirs[:, None] == np.arange(len(halfway)))
+    slopes[theirs] = 2 * tally.contrast(halfway + nudges).imag / step
     return tally.swap @ slopes
 
 

@@ -53,7 +53,8 @@ class Totals:
     @property
     def settings(self) -> dict[str, Any]:
         """All else that makes the run's system what it is."""
-        config, settings = self._part("config"), {}
+        config = self._part("config")
+        settings: dict[str, Any] = {}
         for given in (config.get("model_args"), config.get("gen_kwargs")):
             if isinstance(given, str):
                 given = dict(part.strip().partition("=")[::2] for part in given.split(",") if part)

@@ -92,7 +92,7 @@ def _read(file: Path, asked: Columns, report: Report) -> _Log:
 
 def _values(sample: dict[str, Any]) -> dict[str, Any]:
     """Give a sample's value by each scorer, or by each key of a scorer that gives several."""
-    values = {}
+    values: dict[str, Any] = {}
     for scorer, score in (sample.get("scores") or {}).items():
         if isinstance(score["value"], dict):
             values |= {f"{scorer}.{key}": value for key, value in score["value"].items()}

@@ -22,7 +22,7 @@ def pair_rows(table: pd.DataFrame, report: Report) -> pd.Categorical:
     clues = {name.removeprefix(CLUE): table[name] for name in table if name.startswith(CLUE)}
     runs = table.groupby(["test_set", "system", "run"], observed=True, sort=False).indices
     by_test_set: dict[str, list[np.ndarray]] = {}
-    for (test_set, *_), rows in runs.items():  # type: ignore[misc]
+    for (test_set, *_), rows in runs.items():
         by_test_set.setdefault(test_set, []).append(rows)
     examples = np.empty(len(table), object)
     for blocks in by_test_set.values():
