@@ -98,8 +98,9 @@ class Harm:
 def _lead(rows: pd.DataFrame) -> stats.Result | None:
     if rows["example"].nunique() < 2:
         return None
-    right = rows.melt(["run", "example"], ["twin", "model"], var_name="system", value_name="score")
-    return stats.compare(right, against="model", paired_runs=True).effects.item()
+    lead = rows["twin"].astype(float) - rows["model"].astype(float)
+    leads = rows[["run", "example"]].assign(system="twin", score=lead)
+    return stats.compare(leads, against=0).effects.item()
 
 
 def _who_pays(lead: stats.Result | None, which: str) -> str:
