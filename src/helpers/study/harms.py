@@ -13,6 +13,7 @@ from helpers.errors import InputError
 from helpers.runs import Store, by_example
 from helpers.runs.records import Record
 from helpers.runs.tables import ALL_SEEDS
+from helpers.stats.scales import TWO_POINTS
 from helpers.study.measurements import doses, harms
 from helpers.study.measurements.harms import LINEAR
 from helpers.study.systems import DOSED, DOSED_CONTROLS, DOSED_TWINS, DOSES, System
@@ -107,7 +108,8 @@ class Harms:
             for claim, change in self._earlier_claims(name)
         }
         scores = pd.concat(changes, names=["system", "test_set"]).reset_index(name="score")
-        card = stats.compare(scores, against=0).comparisons.set_index(["first", "test_set"])
+        found = stats.compare(scores, against=0, margin=TWO_POINTS)
+        card = found.comparisons.set_index(["first", "test_set"])
         bolder = stats.adjust_pvalues([_satterthwaite(change) for change in changes.values()])
         return card.assign(bolder=pd.Series(bolder, pd.MultiIndex.from_tuples(changes)))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from helpers import stats
+from helpers.stats.scales import TWO_POINTS
 
 _SAID = {"better": "holds", "worse": "reversed", "alike": "too small to matter"}
 _FEWEST_SEEDS = 3
@@ -16,7 +17,7 @@ def judged(claims: Mapping[str, pd.Series]) -> pd.DataFrame:
     Each claim is a figure for every run and example, indexed in that order.
     """
     scores = pd.concat(claims, names=["test_set", "run", "example"]).reset_index(name="score")
-    found = stats.compare(scores.assign(system="effect"), against=0)
+    found = stats.compare(scores.assign(system="effect"), against=0, margin=TWO_POINTS)
     card = found.comparisons.set_index("test_set").rename_axis("claim")
     said = card["verdict"].replace(_SAID)
     said[found.systems.set_index("test_set")["runs"] < _FEWEST_SEEDS] = "too few seeds"
