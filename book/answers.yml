@@ -35,6 +35,11 @@ build-the-push:
   ask: the push, as a fraction (0.01 is one point)
   answer: bayes_push
   tolerance: 0.012
+within-a-class:
+  chapter: "05"
+  ask: the AUC, from 0 to 1
+  answer: linked.effect
+  tolerance: 0.002
 three-test-sets:
   chapter: "06"
   ask: a list of McNemar's p-values on imdb, rt and twitter
@@ -54,6 +59,11 @@ other-corrections:
   chapter: "08"
   ask: a list of four counts, for no correction, Benjamini-Hochberg, Holm and Bonferroni
   answer: list(passed.values())
+flipped-reviews:
+  chapter: "08"
+  ask: the share of the pairs, from 0 to 1
+  answer: higher
+  tolerance: 0.006
 across-classes:
   chapter: "09"
   ask: the slope that is fitted across classes

@@ -15,8 +15,9 @@
 # alone. So its accuracy is only a lower bound on what the stop words give away. A more flexible
 # model might find more, and flexible models are the ones that people deploy.
 #
-# In this chapter we train one from nothing, while you read, on shuffled stop words. Then we turn to
-# the recorded runs, and rebuild the central table of {cite:t}`liusie2022`.
+# So does a transformer find more than counting does? And does the central table of
+# {cite:t}`liusie2022`, their Table 2, reproduce? We train a small model while you read, to see how
+# it is done, and then answer both questions from the recorded runs.
 #
 # ```{admonition} Before you start
 # :class: tip
@@ -26,8 +27,7 @@
 # **You need** {ref}`the likelihood ratio <likelihood-ratio>`, and the idea of training by gradient
 # descent.
 #
-# **Time:** about 45 minutes, and 30 more for the exercises. The live model takes a few minutes to
-# train.
+# **Time:** about 35 minutes, and 30 more for the exercises.
 # ```
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
@@ -49,7 +49,7 @@ from helpers.parameters import (
 )
 
 # The live run
-corpus: CorpusName = "starter"  # may be a file of your own
+corpus: CorpusName = "starter-rt"  # may be a file of your own
 view: ViewName = "ssw"  # standard, ssw, stopwords, content or shuffled
 stop_words: StopWords = "english"  # an NLTK language, or a file of words
 balanced: bool = False  # cut the splits down to equal class sizes
@@ -78,19 +78,12 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 recompute: bool = False  # ignore the records; for the table, only with train_study
 
 # %%
-from itertools import product
-
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import helpers
-from helpers import runs, show, stats
-from helpers.data.corpora import corpus_label
-from helpers.data.published import papers_name, published
-from helpers.data.rows import sample
+from helpers import runs, show
 from helpers.parameters import settle
-from helpers.study import BERT_BASE, BERT_BASE_CPU, COUNTING, get_study, own_study
 
 settle(globals())
 store = runs.Store(
@@ -127,6 +120,7 @@ store = runs.Store(
 # that extra token, `[CLS]`, at the front, and writes `[UNK]` for a rare word.
 
 # %%
+from helpers.data.rows import sample
 from helpers.models.encoders import word_tokenizer
 
 toy = sample(store.corpus("starter-rt").train, 64)
@@ -201,8 +195,7 @@ show.finding(
     """The training loss falls from {first:.2f} to {last:.2f}, which looks like success. But on
     reviews that the model has not seen, it ends at {unseen:.2f}, worse than at the start. The
     network has learnt its 64 texts by heart.""",
-    otherwise="""The training loss goes from {first:.2f} to {last:.2f}. On reviews that the model
-    has not seen, it ends at {unseen:.2f}.""",
+    otherwise="The loss goes from {first:.2f} to {last:.2f}, and to {unseen:.2f} on unseen texts.",
     first=losses[0],
     last=losses[-1],
     unseen=toy_curve.validation_loss.iloc[-1],
@@ -218,15 +211,18 @@ show.finding(
 # - Open the **test** split only when every choice is made.
 # -->
 #
-# Now for a real run. All its settings are parameters of this chapter, and `own_study` gathers them
-# into a *system*: a model with its recipe. Here is one training example, as that model receives it.
+# Now for a real run, on shuffled stop words. All its settings are parameters of this chapter, and
+# `own_study` gathers them into a *system*: a model with its recipe. Here is one training example,
+# as that model receives it.
 
 # %%
+from helpers.study import own_study
+
 live = own_study(globals()).pretrained  # or its RIT, if it has no pretrained weights
 run = live.training(corpus, view, seed=seeds[0])
 
 reviews = store.corpus(corpus)
-example = reviews.train.loc[(reviews.train.text.str.count(" ") - 70).abs().idxmin()]
+example = reviews.train.loc[(reviews.train.text.str.count(" ") - 40).abs().idxmin()]
 (seen,) = helpers.view([example.text], view, stop_words=stop_words, seed=run.seed)
 show.passage(seen[:700], title=f"Label: {reviews.classes[example.label]}")
 
@@ -248,8 +244,11 @@ show.passage(seen[:700], title=f"Label: {reviews.classes[example.label]}")
 grid = dict(learning_rates=search_learning_rates, batch_sizes=search_batch_sizes)
 run, tried = store.search(run, **grid)
 trained = {seed: store.train(run.replace(seed=seed)) for seed in seeds}
+curves = pd.concat(record.table.assign(seed=seed) for seed, record in trained.items())
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
 if len(tried) > 1:
     show.table(
         tried.rename(columns=lambda name: name.replace("_", " ")),
@@ -257,19 +256,16 @@ if len(tried) > 1:
         caption="The grid search. The best row is the one used below.",
         source=trained[run.seed],
     )
-curves = pd.concat(record.table.assign(seed=seed) for seed, record in trained.items())
-curves["accuracy"] = 100 * curves.validation_accuracy
-kept, guess = curves[curves.kept], np.log(len(reviews.classes))
-
 figure, (left, right) = show.panels(1, 2, height=3.0)
 lines = dict(data=curves, x="epoch", units="seed", estimator=None, marker=".")
 sns.lineplot(y="validation_loss", label="validation", ax=left, **lines)
 sns.lineplot(y="train_loss", label="training", linestyle="--", ax=left, **lines)
-left.axhline(guess, color="grey", linestyle=":", label="blind guess")
-sns.lineplot(y="accuracy", ax=right, **lines)
-right.plot(kept.epoch, kept.accuracy, "k*", markersize=11, label="weights kept")
+left.axhline(np.log(len(reviews.classes)), color="grey", ls=":", label="blind guess")
+sns.lineplot(y="validation_accuracy", ax=right, **lines)
+kept = curves[curves.kept]
+right.plot(kept.epoch, kept.validation_accuracy, "k*", ms=11, label="weights kept")
 show.label(left, x="Epochs", y="Cross-entropy loss")
-show.label(right, x="Epochs", y="Validation accuracy (%)")
+show.label(right, x="Epochs", y="Validation accuracy")
 show.figure(
     figure,
     caption="""The learning curve of each seed. Training loss is the mean since the previous point.
@@ -282,31 +278,20 @@ show.figure(
 # Read the losses first. A validation loss below the blind guess means that the model has learnt
 # something. A training loss far below that again means that it is memorising, as the toy did.
 #
-# <!-- slide: The network against counting
-# The two are compared text by text, on the test split.
-# [sentence 2]
-# [sentence]
+# <!-- slide: Open the test split, once
+# The validation score is flattering, since we picked the best of several.
+# [code]
+# [output]
 # -->
 #
 # The validation score is a little flattering, since we picked the best of several. Only now, with
 # every choice made, do we open the test split. (If there are several seeds, we average their
-# answers.) We fit the likelihood ratio to the same corpus, and compare the two text by text.
+# answers.)
 
 # %%
-counting = COUNTING.variant(COUNTING.name, stop_words=stop_words, balanced=balanced)
-counted = store.evaluate(counting.training(corpus).on())
 neural = store.evaluate(run.on(), seeds=seeds)
-lead = stats.mcnemar_test(neural.correct, counted.correct)
-lead
-
-# %% tags=["remove-input"]
-told = dict(live=live.name, corpus=corpus_label(corpus), neural=neural, counted=counted)
-show.say(
-    """On the {neural.n:,} test texts of {corpus}, {live} scores **{neural.accuracy:.1%}** and the
-    likelihood ratio {counted.accuracy:.1%}. Always giving the commonest answer scores
-    {neural.majority:.1%}.""",
-    **told,
-)
+print(f"{live.name} gets {neural.accuracy:.1%} of {neural.n:,} test texts right.")
+print(f"The commonest answer gets {neural.majority:.1%}.")
 
 # %% [markdown]
 # ## The paper's Table 2
@@ -315,364 +300,190 @@ show.say(
 # **Standard** is the full text, **SSW** its shuffled stop words, and **LR** the likelihood ratio.
 # [table]
 # -->
+# <!-- slide: How far are we from the paper?
+# BERT-tiny has two narrow layers, where the paper's BERT-base has twelve wide ones.
+# [sentence]
+# -->
 #
 # The paper does this with BERT-base, a model of 110 million weights, on six corpora. Each corpus
 # gets three rows. **Standard** is BERT trained and tested on the full text, which shows how well
 # the task can be done. **SSW** is BERT trained and tested on shuffled stop words. **LR** is the
-# likelihood ratio.
+# likelihood ratio, which the last chapter reproduced.
 #
 # Two runs that differ only in their random seed end up with different weights and different
 # mistakes. To steady its figures, the paper trains three, and reports an {term}`ensemble` that
-# averages their probabilities:
+# averages their probabilities. Each of those runs took the authors up to four hours on a GPU, so
+# the book ships a **scaled-down** study, which a laptop can repeat. Its main model is BERT-tiny
+# {cite:p}`turc2019`, which is pretrained like BERT-base and has two narrow layers in place of
+# twelve wide ones. For some cells we also have BERT-base itself, with a *short recipe* of fewer
+# epochs and larger batches. The {ref}`status page <status>` lists every recipe.
 #
-# $$
-# p(y \mid \mathbf{x}) = \frac{1}{M} \sum_{m=1}^{M} p_m(y \mid \mathbf{x}).
-# $$ (ensemble-mean)
-#
-# Each of those runs took the authors up to four hours on a GPU. The book ships a **scaled-down**
-# study, which a laptop can repeat. Its main model is BERT-tiny {cite:p}`turc2019`, which is
-# pretrained like BERT-base and has two narrow layers in place of twelve wide ones. For some cells
-# we also have BERT-base itself, with fewer epochs and larger batches. The
-# {ref}`status page <status>` lists the recipe of every run.
-#
-# `store.results` looks these runs up, and returns a row for each system, corpus and seed. The
-# table shows their ensembles, and the likelihood ratio, without smoothing as in the paper.
+# In `results` there is a row for each system, corpus and seed, and in `cells` one for each
+# ensemble, with its `gap` from the paper.
 
 # %%
-plan, found = get_study(study), []
-for v, system in product(["standard", "ssw"], [plan.pretrained, *plan.others]):
-    needed = train_study and system is plan.pretrained
-    options = dict(views=[v], trained_on=v, seeds=[1, 2, 3], required=needed)
-    found.append(store.results([system], corpora, **options))
-lr = store.results([COUNTING.variant(COUNTING.name, smoothing=0)], corpora)
+from helpers.study import get_study, table_2
+
+plan = get_study(study)
+results = table_2.recorded(store, plan, corpora)
+if corpus != "starter-rt":  # a corpus of yours gets a column of its own
+    results = table_2.with_own(results, store, live, run, seeds)
+cells = table_2.cells(results)
+gaps = cells[cells.system == plan.pretrained.name].groupby("view").gap.mean().dropna()
 
 # %% tags=["remove-input"]
-if corpus != "starter":  # the later chapters test the models of the standard view
-    chosen = dict(learning_rate=run.learning_rate, batch_size=run.batch_size)
-    own = live.variant(live.name, **chosen)
-    for v in dict.fromkeys(["standard", view]):
-        store.evaluate(own.on(corpus, corpus, v, trained_on=v), seeds=seeds)
-        found.append(store.results([own], corpus, views=[v], trained_on=v, seeds=seeds))
-    lr = pd.concat([lr, store.results([counting], corpus)]).drop_duplicates("domain")
-results = pd.concat(found).drop_duplicates(["system", "domain", "view", "seed"])
-
-ours = runs.ensembles(results).replace({"view": {"ssw": "SSW"}})
-specs = [one.records[0].manifest["spec"]["training"] for one in ours.scores]
-ours["rows"] = [spec["train_size"] for spec in specs]
-ours["mark"] = np.where(ours.seeds == 1, "†", "")
-ours["mark"] += np.where(ours.rows.notna(), "‡", "")
-sampled = ours.dropna(subset="rows").drop_duplicates(["system", "domain"])
-note = "‡ On {0.domain}, trained on {0.rows:,.0f} texts and scored on {0.n:,}."
-
-majority = [scores.majority for scores in lr.scores]
-baseline = lr.assign(view="baseline", system="commonest answer", accuracy=majority)
-paper = published("table_2").filter(items=[papers_name(c) for c in corpora]) / 100
-theirs = paper.reset_index(names="view").melt("view", None, "domain", "accuracy")
-cells = pd.concat([ours, lr.assign(view="LR"), theirs.assign(system="paper"), baseline])
-cells["text"] = cells.accuracy.map(show.percent) + cells.mark.fillna("")
 show.left_out(store.left_out)
+texts = cells.assign(text=cells.accuracy.map(show.percent) + cells.mark)
 show.table(
-    cells.pivot_table("text", ["view", "system"], "domain", "first", sort=False),
+    texts.pivot_table("text", ["view", "system"], "domain", "first", sort=False),
     save_as="accuracy",
-    values=cells[["view", "system", "domain", "accuracy"]].reset_index(drop=True),
+    values=cells[["view", "system", "domain", "accuracy"]],
     sections=True,
-    caption=f"""Test accuracy (%), beside the paper's Table 2, whose models are BERT-base. A
-    transformer's figure is that of an ensemble of up to three seeds, unless † marks it as a single
-    seed. {" ".join(map(note.format, sampled.itertuples()))} A dash has not been run or
-    published.""",
-    source=[ours, lr, published("table_2").attrs["source"]],
+    caption="""Test accuracy (%) of ensembles, beside the paper's Table 2. † A single seed.
+    ‡ Trained on a sample of the corpus. A dash has not been run or published.""",
+    source=cells,
 )
-
-# %% [markdown]
-# <!-- slide: How far are we from the paper?
-# [sentences]
-# -->
-#
-# How far are we from the published figures, on the corpora that we share?
-
-
-# %% tags=["remove-input"]
-def as_printed(accuracy: pd.Series) -> pd.Series:
-    """Round as the tables do, so that a reader can check each difference."""
-    return accuracy.map(show.percent).astype(float) / 100
-
-
-gaps = ours.merge(theirs, on=["view", "domain"], suffixes=["", "_published"])
-gaps["gap"] = as_printed(gaps.accuracy) - gaps.accuracy_published
-mean = gaps[gaps.system == plan.pretrained.name].groupby("view").gap.mean()
-if len(mean) == 2:
+base = cells[cells.system.str.startswith("BERT-base") & (cells.view == "standard")]
+close = base[base.gap.abs() < 0.01]
+if len(gaps) == 2:
     show.finding(
-        mean["standard"] < -0.04 and abs(mean["SSW"]) < 0.025,
-        """On average {system} differs from the paper by {mean[standard]:+points} points on the full
-        text, and by {mean[SSW]:+points} on shuffled stop words. So scaling down costs much more on
-        the task than on the shortcut. A weak reader can pick up about as much from stop words as
-        the paper's strong one did.""",
-        otherwise="""On average {system} differs from the paper by {mean[standard]:+points} points
-        on the full text, and by {mean[SSW]:+points} on shuffled stop words.""",
-        system=plan.pretrained.name,
-        mean=mean,
-    )
-base = gaps[(gaps.system == BERT_BASE_CPU.name) & (gaps.view == "standard")]
-close, missed = base[base.gap.abs() < 0.01], base[base.gap.abs() >= 0.01]
-if len(base):
-    show.finding(
-        len(close) and len(missed) and missed.gap.max() < 0,
-        """On the full text, one run of “{system}” comes within a point of the paper on {close}. It
-        falls short on {missed}, by {shortfall:points} points.""",
-        otherwise="On the full text, “{system}” differs from the paper by {gaps}.",
-        system=BERT_BASE_CPU.name,
+        gaps.standard < -0.04 and abs(gaps.SSW) < 0.025 and len(close),
+        """**Scaling down costs much on the task, and little on the shortcut.** On average {system}
+        differs from the paper by {gaps.standard:+points} points on the full text, and by
+        {gaps.SSW:+points} on shuffled stop words. BERT-base closes the first gap, to within a point
+        on {close}.""",
+        otherwise="""On average {system} differs from the paper by {gaps.standard:+points} points
+        on the full text, and by {gaps.SSW:+points} on shuffled stop words.""",
         close=list(close.domain),
-        missed=list(missed.domain + missed.mark.str.strip("†")),
-        shortfall=list(-missed.gap),
-        gaps=[f"{100 * g.gap:+.1f} points on {g.domain}" for g in base.itertuples()],
+        system=plan.pretrained.name,
+        gaps=gaps,
     )
 
 # %% [markdown]
-# ## When a figure does not reproduce
+# ## Does it reproduce?
 #
-# <!-- slide
-# Trying recipes until boolq's score comes right would be tuning on the test split. Our plan allowed
-# one more run.
-# [figure]
-# -->
-#
-# The tempting cure for a miss is to try recipes until the test score comes right. That is tuning on
-# the test split, and in the end it would "reproduce" almost anything. So for boolq
-# {doc}`our plan <../docs/methods>` allowed one more run, with the paper's own recipe: four epochs
-# in batches of 8, where we had two in batches of 32. Boolq's validation split has to serve as its
-# test split, so both runs hold back a tenth of the training rows, the *tuning rows*. We make our
-# diagnosis on those.
-
-# %%
-records, recipes = runs.Store(), [BERT_BASE, BERT_BASE_CPU]
-fits = {one.name: records.train(one.training("boolq")) for one in recipes}
-
-# %% tags=["remove-input"]
-figure, (left, right) = show.panels(1, 2, height=3.0, sharex=True)
-for (name, fit), look in zip(fits.items(), ["o-", "s--"], strict=True):
-    curve, colour = fit.table, show.palette(fits)[name]
-    left.plot(curve.epoch, curve.train_loss, look, color=colour, label=name)
-    right.plot(curve.epoch, 100 * curve.validation_accuracy, look, color=colour)
-left.set_xticks([1, 2, 3, 4])
-show.label(left, x="Epochs", y="Training loss")
-show.label(right, x="Epochs", y="Tuning accuracy (%)")
-show.figure(
-    figure,
-    caption="One run of each recipe on boolq. The solid line is the paper's recipe.",
-    alt="The training loss and the tuning accuracy of two recipes, by epoch.",
-    source=fits,
-)
-
-# %% [markdown]
-# <!-- slide: Then open the test split, once
-# [sentence 2]
-# Three differences remain, each in the paper's favour: an ensemble, more training rows, and an
-# epoch that was chosen on the reported split.
-# -->
-#
-# When the training loss goes on falling while the tuning accuracy sinks, a model is learning its
-# questions by heart. We keep the best epoch of each run. Then we open the test split, once, and see
-# what the paper's recipe has gained.
-
-# %%
-retried = records.results(recipes, "boolq", seeds=[1])
-regained = helpers.compare(runs.by_example(retried)).effects.item()
-regained
-
-# %% tags=["remove-input"]
-full, goal = retried.scores[0], published("table_2").loc["standard", "boolq"] / 100
-show.finding(
-    regained.effect > 0 and full.interval[0] < full.majority < full.interval[1] < goal,
-    """The paper's recipe scores **{full.accuracy:.1%}**, which is {regained:points} points more
-    than the short one. That interval covers the test texts alone, and another pair of seeds could
-    differ. This run is still not clearly above the {full.majority:.1%} of always answering "yes",
-    and the paper's {goal:.1%} is **not reproduced**.""",
-    otherwise="""The paper's recipe scores {full.accuracy:.1%}, a change of {regained} points from
-    the short one. The commonest answer scores {full.majority:.1%}, and the paper {goal:.1%}.""",
-    full=full,
-    regained=regained,
-    goal=goal,
-)
-
-# %% [markdown]
-# A miss like this does not show that the paper is wrong, because three differences remain, and each
-# is in its favour. It averages three models, and this was one. It trains on the rows that we held
-# back. And it chooses its epoch on the split that it reports. We can measure the first without
-# trying another recipe: we train the other two seeds, and report them whatever they score.
-#
-# ## At the published scale
-#
-# <!-- slide
+# <!-- slide: Does Table 2 reproduce?
+# Four cells with the paper's own model and recipe. One *agrees* if the published figure lies inside
+# our interval.
 # [table]
-# [sentence]
 # -->
 #
-# Where texts are short, a CPU can manage the paper's own model and recipe, in an hour or two for
-# each seed. We ran four cells of Table 2 that way, with three seeds each. Our plan says that an
-# ensemble agrees with the paper if the published figure lies inside its interval.
+# A smaller model cannot settle that. But where texts are short, a CPU can manage the paper's own
+# model and recipe, in an hour or two for each seed. We ran four cells that way.
+# {doc}`Our plan <../docs/methods>` says that a cell *agrees* with the paper if the published figure
+# lies inside our ensemble's 95% interval.
+
+# %%
+full_size = table_2.at_the_published_scale()
+full_size["agrees"] = full_size.paper.between(full_size.low, full_size.high)
+full_size["beats baseline"] = full_size.low > full_size.baseline
 
 # %% tags=["remove-input"]
-at_scale, on_ssw = ["sst", "boolq", "rt"], dict(views=["ssw"], trained_on="ssw")
-ssw_seeds = records.results([BERT_BASE], at_scale, seeds=[1, 2, 3], **on_ssw)
-text_seeds = records.results([BERT_BASE], "boolq", seeds=[1, 2, 3])
-singles = pd.concat([ssw_seeds, text_seeds]).replace({"view": {"ssw": "SSW"}})
-each = singles.groupby(["view", "domain"]).accuracy
-
-whole = runs.ensembles(singles).set_index(["view", "domain"])
-whole["paper"] = published("table_2").stack()
-whole["ensemble"] = [show.interval(one.accuracy, one.interval) for one in whole.scores]
-whole["baseline"] = [100 * one.majority for one in whole.scores]
-whole["each seed"] = each.agg(lambda one: ", ".join(map(show.percent, one)))
-whole[["low", "high"]] = 100 * np.array([one.interval for one in whole.scores])
-whole["agrees"] = whole.paper.between(whole.low, whole.high)
-whole["gap"] = as_printed(whole.accuracy) - whole.paper / 100
+ours = [show.interval(one.accuracy, one.interval) for one in full_size.scores]
+columns = ["ours", "paper", "agrees", "baseline", "beats baseline"]
 show.table(
-    whole[["ensemble", "paper", "baseline", "each seed"]],
+    full_size.assign(ours=ours)[columns],
+    values=full_size[["accuracy", "low", "high", *columns[1:]]],
+    formats="points",
     sections=True,
-    values=whole[["accuracy", "low", "high", "paper"]] / [1, 100, 100, 100],
     caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
     test texts. The baseline is the commonest answer.""",
-    source=[whole, published("table_2").attrs["source"]],
-)
-
-ssw = whole.loc["SSW"]
-above, clear = ssw[ssw.paper < ssw.low], ssw[ssw.low > ssw.baseline]
-show.finding(
-    ssw.agrees.any() and len(above) and len(clear) and (ssw.paper <= ssw.high).all(),
-    """**At the paper's own scale, the shortcut is there:** on {clear}, shuffled stop words clearly
-    beat the baseline. By our rule, the SSW rows of {agree} agree with the paper. On {above} we
-    score too high to agree, by {excess:points} points, so there the paper does not overstate its
-    case. Our own seeds lie up to {spread:points} points apart, and we should not expect an exact
-    match.""",
-    otherwise="""On {corpora}, our SSW ensembles differ from the paper's by {gaps:+points} points.
-    The published figure is inside our interval on: {agree}.""",
-    corpora=ssw.index,
-    gaps=list(ssw.gap),
-    clear=clear.index,
-    agree=ssw.index[ssw.agrees],
-    above=above.index,
-    excess=list(above.gap),
-    spread=each.agg(np.ptp)["SSW"].max(),
+    source=[full_size, cells[cells.system == "paper"]],
 )
 
 # %% [markdown]
-# <!-- slide: Boolq at the published scale
-# [sentences]
+# <!-- slide: The trouble with boolq
+# Most of its answers are "yes", so the score to beat is not 50%.
+# [sentence]
+# . . .
+# Trying recipes until a score comes right would be tuning on the test split.
 # -->
 #
-# Boolq needs a second look, on both of its rows.
+# Boolq is the awkward corpus. The paper compares every accuracy with 50%, but most of boolq's
+# answers are "yes", as {ref}`chapter 2 <shuffled-stop-words>` found.
 
 # %% tags=["remove-input"]
-stops, text = ssw.loc["boolq"], whole.loc["standard", "boolq"]
-single = each.mean()["standard", "boolq"]
+stops, text = full_size.loc["SSW", "boolq"], full_size.loc["standard", "boolq"]
 show.finding(
-    stops.agrees and stops.low < stops.baseline,
-    """On its stop words, agreement says little. Always answering "yes" scores
-    {stops.baseline:.1f}%, and that lies inside our interval too.""",
-    otherwise="""On its stop words we score {stops.accuracy:.1%}, and always answering "yes" scores
-    {stops.baseline:.1f}%.""",
+    stops.low < stops.baseline < stops.paper < stops.high and text.high < text.paper,
+    """Always answering "yes" scores {stops.baseline:.1%}. The paper's {stops.paper:.1%} on stop
+    words is barely more, and our {stops.accuracy:.1%} is not clearly more, so agreement there says
+    little. On the full text we score {text.accuracy:.1%}, and **miss** its {text.paper:.1%}.""",
+    otherwise="On boolq we score {stops.accuracy:.1%} on SSW, and {text.accuracy:.1%} in full.",
     stops=stops,
-)
-show.finding(
-    text.baseline < text.low and text.high < text.paper and single < text.accuracy,
-    """On its full text, **the ensemble explains part of our miss**. A single seed averages
-    {single:.1%}, and the three together score {text.accuracy:.1%}, clearly above the baseline. But
-    our interval ends at {text.high:.1f}%, so by our rule we still do not agree with the paper's
-    {text.paper:.1f}%. That leaves the extra training rows and the choice of epoch, and we have not
-    measured what either is worth.""",
-    otherwise="""On its full text, the ensemble scores {text.accuracy:.1%}, a single seed averages
-    {single:.1%}, and the paper has {text.paper:.1f}%.""",
     text=text,
-    single=single,
 )
 
 # %% [markdown]
-# Does BERT-base find anything in stop words that BERT-tiny misses? We had not planned this test, so
-# it is exploratory. It sets single seeds side by side on the same texts, and each model keeps its
-# own recipe. We searched for BERT-tiny's learning rate, which may favour it.
-
-# %% tags=["remove-input"]
-from helpers.study import BERT_TINY
-
-sizes = pd.concat([ssw_seeds, records.results([BERT_TINY], at_scale, **on_ssw)])
-larger = helpers.compare(
-    runs.by_example(sizes, "ssw"), against=BERT_TINY.name
-).comparisons
-show.finding(
-    not (larger.verdict == "better").any(),
-    """On {corpora}, BERT-base's lead is {gains} points. So we have **no sign that the larger model
-    finds more** in stop words. But these texts are single lines, and long reviews might give it
-    more to work with.""",
-    otherwise="On {corpora}, BERT-base's lead over BERT-tiny is {gains} points.",
-    gains=list(larger.result),
-    corpora=list(larger.test_set),
-)
-
-# %% [markdown]
-# ## How much is the seed?
+# The tempting cure for a miss is to try recipes until the test score comes right. That is tuning on
+# the test split, and in the end it would "reproduce" almost anything, so we stop here. Nor does a
+# miss show that the paper is wrong. Boolq's validation split has to serve as its test split. The
+# paper chooses its epoch on that split, where we hold back a tenth of the training rows to choose
+# ours. Both differences are in its favour, and we have not measured what they are worth.
 #
-# <!-- slide
+# ## Does it find more than counting?
+#
+# <!-- slide: How much is the seed?
 # [figure]
 # -->
 #
 # A table of single numbers invites us to rank them. Before we do, we should see how far each could
-# move. Table 2 showed ensembles. Now we look inside them, and draw what each single seed on
-# shuffled stop words adds to the commonest answer.
+# move. So we look inside the ensembles, at what each single seed gains from shuffled stop words.
+
+# %%
+on_ssw = results[(results.system == plan.pretrained.name) & (results.view == "ssw")]
+singles = pd.concat([on_ssw, results[results.view == "LR"]], ignore_index=True)
+singles["gain"] = [100 * (one.accuracy - one.majority) for one in singles.scores]
 
 # %% tags=["remove-input"]
-shortcut = pd.concat([results[results.view == "ssw"], lr], ignore_index=True)
-shortcut["gain"] = [100 * (one.accuracy - one.majority) for one in shortcut.scores]
-figure, axes = show.panels(height=1.3 + 0.45 * len(lr))
-style = dict(hue="system", palette=show.palette(shortcut.system), dodge=True)
-sns.stripplot(shortcut, x="gain", y="domain", jitter=False, alpha=0.8, ax=axes, **style)
+figure, axes = show.panels(height=1.3 + 0.35 * singles.domain.nunique())
+style = dict(hue="system", palette=show.palette(singles.system), dodge=True)
+sns.stripplot(singles, x="gain", y="domain", jitter=False, alpha=0.8, ax=axes, **style)
 axes.axvline(0, color="grey", linewidth=1)
-for row in range(1, len(lr)):
-    axes.axhline(row - 0.5, color="gainsboro", linewidth=1)
 show.label(axes, x="Accuracy above the commonest answer (points)")
 show.figure(
     figure,
-    caption="What stop words alone add on each corpus. Each dot is a single seed.",
+    caption="What stop words alone add on each corpus. Each of a network's dots is one seed.",
     alt="For each corpus and system, a dot for each seed's gain over the baseline.",
-    source=shortcut,
+    source=singles,
 )
 
 # %% [markdown]
-# The distance between a recipe's best and worst seed is a rough guide to what luck can do. A
-# difference of that size between two single runs is no evidence about their methods.
-#
 # <!-- slide: Does a transformer find more than counting?
 # [table]
-# On a lopsided corpus, a network can win by learning which class is commoner.
+# Balanced accuracy gives no points for learning which class is commoner.
 # -->
 #
-# So does a transformer find more than counting does? Given every seed's answer to every text,
-# `helpers.compare` allows for the luck of both. {ref}`Chapter 6 <significance>` explains how.
+# The distance between a recipe's best and worst seed is a rough guide to what luck can do. Given
+# every seed's answer to every text, `helpers.compare` allows for the luck of both.
+# {ref}`Chapter 6 <significance>` explains how.
+#
+# One more precaution. On a lopsided corpus, a network learns which class is commoner and the
+# likelihood ratio does not, so the network can win without reading at all. We therefore compare
+# their {term}`balanced accuracy`, which gives each class the same weight. That takes the free
+# points away, and penalises a network that has come to rely on them.
 
 # %%
-seeded = results[(results.system == plan.pretrained.name) & (results.view == "ssw")]
-answers = pd.concat([runs.by_example(seeded, "ssw"), runs.by_example(lr)])
-leads = helpers.compare(answers, against=COUNTING.name).comparisons
+answers = pd.concat([runs.by_example(singles, "ssw"), runs.by_example(singles, "LR")])
+compared = helpers.compare(
+    answers, against="likelihood ratio", metric="balanced_accuracy"
+)
+leads = compared.comparisons.set_index("test_set")
 
 # %% tags=["remove-input"]
 show.table(
-    leads.set_index("test_set").rename(columns={"result": "lead"})[["lead", "verdict"]],
-    caption=f"""{plan.pretrained.name} on shuffled stop words minus the likelihood ratio, in points:
-    the mean of single seeds, with a 95% interval. The verdicts allow for making several tests.""",
-    source=[seeded, lr],
+    leads.rename(columns={"result": "lead"})[["lead", "verdict"]],
+    caption=f"""The lead of {plan.pretrained.name} over the likelihood ratio, in points of balanced
+    accuracy, with 95% intervals. Where a verdict is open, the test cannot tell them apart.""",
+    source=singles,
 )
 
 # %% [markdown]
-# Where the verdict is *open* or *alike*, we cannot say that the network has found more. On a
-# lopsided corpus, such as boolq, even a lead needs care. A network learns which class is commoner
-# and the likelihood ratio does not, so the network can win without reading at all.
-#
 # ## A study of your own
 #
 # Give this chapter a `corpus` of your own, and it trains each seed twice: on the chosen `view`, and
-# on the full text. Those runs join Table 2, in a column for your corpus, beside the baseline and
-# the likelihood ratio (smoothed there, since a small corpus needs it). Chapters 5, 6 and 8 then
-# test the very same models, if you give them the same parameters. (Chapters 5 and 8 need two
-# classes.)
+# on the full text. Those runs join Table 2, in a column for your corpus. Chapters 5, 6 and 8 then
+# test the very same models, if you give them the same parameters.
 #
 # ```bash
 # for chapter in 04 05 06 08; do
@@ -680,60 +491,41 @@ show.table(
 # done
 # ```
 #
-# Only this chapter searches. After a search, pass the chosen `learning_rate` and `batch_size` to
-# the others.
-#
-# ## Running it at full size
-#
-# The live run and our recorded runs go through the same code, and differ only in their parameters.
-# On a machine with a GPU, this trains the paper's SSW model for sst in place of the live run, and
-# its standard model for the table:
-#
-# ```bash
-# stopword-bias run 04 -o sst.html -p corpus sst -p device cuda \
-#     -p model google-bert/bert-base-uncased -p seeds 1,2,3 \
-#     -p epochs 4 -p learning_rate 1e-5 -p schedule constant \
-#     -p batch_size 8 -p max_length 512 -p attention_dropout 0.1
-# ```
-#
-# The command `stopword-bias train --profile paper` runs the whole published study. The manual's
-# page on {doc}`training <../docs/training>` has the details.
+# Only this chapter searches, so pass any `learning_rate` and `batch_size` that it chose to the
+# others. On a GPU, `stopword-bias train --profile paper` runs the whole published study. The
+# manual's page on {doc}`training <../docs/training>` has the details.
 #
 # ## Summary
 #
 # <!-- slide
 # [sentence]
-# [paragraph 2]
+# [sentence 2]
 # -->
 
 # %% tags=["remove-input"]
-ahead = list(leads.test_set[leads.verdict == "better"])
+ahead, ssw = leads.index[leads.verdict == "better"], full_size.loc["SSW"]
 show.finding(
-    view == "ssw"
-    and neural.interval[0] > neural.majority
-    and lead.interval[0] > 0
-    and 0 < len(ahead) < len(leads),
-    """A transformer finds **more in stop words than counting does, on some corpora**. From
-    shuffled stop words alone, {live} gets {neural.accuracy:.1%} of {corpus} right, which is
-    {lead:points} points more than the likelihood ratio. In the recorded study, {system} is clearly
-    ahead of counting on {ahead}, and elsewhere we cannot say that it is.""",
-    otherwise="""On the {view} view of {corpus}, {live} scores {neural.accuracy:.1%}. Its lead over
-    the likelihood ratio is {lead} points, which is {lead:side}. On shuffled stop words, {system}
-    is clearly ahead of counting on {wins} of the {tested} corpora for which it is recorded.""",
-    view=view,
-    lead=lead,
-    system=plan.pretrained.name,
+    len(ahead)
+    and set(ahead) <= {"imdb", "yelp", "yelp-sample"}
+    and len(ahead) < len(leads),
+    """**A transformer finds more in stop words than counting does, where texts are long.** It is
+    clearly ahead on {ahead}, which hold whole reviews, and on none of the corpora of single lines.""",
+    otherwise="On shuffled stop words, the transformer is clearly ahead of counting on: {ahead}.",
     ahead=ahead,
-    wins=len(ahead),
-    tested=len(leads),
-    **told,
+)
+show.finding(
+    ssw["beats baseline"].any() and (ssw.paper <= ssw.high).all() and not text.agrees,
+    """**Table 2's main finding reproduces, though not every figure does.** With the paper's own
+    recipe, stop words alone clearly beat the baseline on {clear}. Our scores on them agree with the
+    paper's on {agree}, and are higher on {above}. Our one such run on full text, boolq's, falls
+    short. The other cells we have tried only with smaller models or shorter training.""",
+    otherwise="With the paper's own recipe, our scores on stop words agree with it on: {agree}.",
+    clear=ssw.index[ssw["beats baseline"]],
+    agree=ssw.index[ssw.agrees],
+    above=ssw.index[~ssw.agrees],
 )
 
 # %% [markdown]
-# Accuracy on shuffled stop words is a lower bound on how much of the label they give away. To trust
-# it, choose the epoch on validation data, and ask how much of any gap could be the seed. And set it
-# beside the baseline too: on a lopsided corpus, a model can beat counting and have found nothing.
-#
 # All of this is still about the *data*. We forced these models to use stop words by giving them
 # nothing else. A model that can see "masterpiece" and "dreadful" may never bother. Whether it does
 # is the next question.
@@ -773,6 +565,10 @@ show.finding(
 #
 # ensemble
 #   Several models whose predicted probabilities are averaged.
+#
+# balanced accuracy
+#   The mean of the accuracies on each class. Any answer that ignores the input scores one over the
+#   number of classes.
 # ```
 #
 # ## Exercises
@@ -807,17 +603,10 @@ fifth = pd.qcut(pd.Series(confidence).rank(method="first"), 5, labels=False) + 1
 by_fifth = pd.Series(neural.correct).groupby(fifth).mean()
 print(by_fifth.round(2).to_string())
 
-# %% tags=["remove-input"]
-show.finding(
-    by_fifth.iloc[-1] > by_fifth.iloc[0] + 0.1,
-    """Accuracy goes from {low:.0%} in the least confident fifth to {high:.0%} in the most. An
-    average can hide a group of texts on which the signal is strong.""",
-    otherwise="The least confident fifth scores {low:.0%}, and the most, {high:.0%}.",
-    low=by_fifth.iloc[0],
-    high=by_fifth.iloc[-1],
-)
-
 # %% [markdown]
+# The groups run from the least confident to the most. If accuracy climbs along them, the average
+# hides a group of texts on which the signal is strong.
+#
 # ```{solution-end}
 # ```
 #

@@ -14,18 +14,19 @@
 # number of times that a reviewer wrote "and". Does it use the shortcut anyway, and carry the habit
 # to other domains?
 #
-# {cite:t}`liusie2022` answer yes. We repeat their experiment, and try their test on a model that
-# cannot see a stop word. Then we build a more direct test, which you can run on any model.
+# {cite:t}`liusie2022` answer yes. We repeat their test, and try it on a *control*: a model that
+# cannot see a stop word. Then we build a more direct test, the *push*, which you can run on any
+# model. At the end we ask where the habit came from.
 #
 # ```{admonition} Before you start
 # :class: tip
-# **You will learn** to tell association from use, and to build a control, an intervention and a
-# placebo for a claim about a model.
+# **You will learn** to tell association from use, and to build a control and an intervention for a
+# claim about a model.
 #
 # **You need** {term}`retention plots <retention plot>`, the {term}`AUC`, and
 # {ref}`the last chapter <training>`.
 #
-# **Time:** about 55 minutes, and 30 more for the exercises.
+# **Time:** about 40 minutes, and 30 more for the exercises.
 # ```
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
@@ -53,6 +54,7 @@ stop_words: StopWords = "english"  # for the live push, and for a model of your 
 # The study
 source: CorpusName = "imdb"  # the corpus to train on; may be a file of your own
 targets: Corpora = ["rt", "twitter"]  # other domains to test on, nearest first
+positive: list[str] = []  # the positive class of each file of yours, if asked for
 second_source: CorpusName = "yelp-sample"  # for the repeat in the paper's appendix
 second_targets: Corpora = ["sst"]  # its other domains
 study: StudyName = "cpu"  # cpu is scaled down; paper is the published recipe
@@ -78,87 +80,16 @@ attention_dropout: Fraction = 0.0  # 0 is much faster on a CPU
 curve_points: Count = 5  # validation checks in each epoch
 
 # %%
-import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 import helpers
 from helpers import runs, show
-from helpers.bias.reliance import association
-from helpers.bias.retention import departures
 from helpers.parameters import settle
-from helpers.study import BERT_BASE_EPOCH, COUNTING, study_of
-from helpers.study.measurements import claims
-from helpers.text.stopwords import is_negation
 
 settle(globals())
 store = runs.Store(
     data_dir=data_dir, recompute=recompute, train_study=train_study, device=device
 )
-plan, source = study_of(globals()), corpus or source
-
-# %% tags=["remove-input"]
-import warnings
-
-import seaborn as sns
-
-from helpers.bias.effects import COMMON
-from helpers.data.catalogue import CATALOGUE, about
-from helpers.data.corpora import corpus_label
-from helpers.data.published import papers_name, papers_results
-
-warnings.simplefilter("ignore", helpers.stats.SmallSampleWarning)  # we mark single runs
-is_file = source not in CATALOGUE
-own = plan.is_own or is_file  # then nothing is on record
-if len((store.corpus(source) if is_file else about(source)).classes) != 2:
-    raise helpers.InputError(
-        "A push needs two classes, and your corpus has more. Chapters 4 and 6 take it as it is."
-    )
-rit, bert = plan.random.name, plan.pretrained.name
-alike = dict(stop_words=stop_words, train_size=train_size) if plan.is_own else {}
-counting = COUNTING.variant(COUNTING.name, **alike)  # on the models' own rows
-larger = [] if own else list(plan.larger)
-
-
-def beside_the_paper(results, source, name, save_as):
-    ours, theirs = runs.ensembles(results), papers_results(source)
-    theirs["domain"] = theirs.domain.replace(papers_name(source), corpus_label(source))
-    cells = pd.concat([ours, theirs[theirs.domain.isin(ours.domain)]])
-    show.table(
-        cells.pivot_table("accuracy", ["view", "domain"], "system", sort=False),
-        save_as=save_as,
-        formats="points",
-        sections=True,
-        caption=f"""Our version of the paper's {name}: accuracy (%) on the full text (standard) and
-        on shuffled stop words (ssw), of ensembles of up to three seeds. The paper's models have the
-        size of BERT-base, and its corpora are whole.""",
-        source=cells,
-    )
-
-
-def retention_plot(results, counted, name):
-    models, panels = runs.ensembles(results[results.view == "standard"]), {}
-    for domain, score in zip(counted.domain, counted.scores, strict=True):
-        here = models[(models.domain == domain) & (models.n == score.n)]
-        answers = {"true labels": score.labels}
-        answers |= {one.system: one.scores.predictions for one in here.itertuples()}
-        panels[domain] = {
-            line: helpers.retention_curve(score.scores, said)
-            for line, said in answers.items()
-            if np.ptp(said)
-        }
-    show.figure(
-        show.plots.retention(panels, gap=True),
-        caption=f"""Our version of the paper's {name}, for ensembles, less the diagonal. Texts are
-        ranked by the source's stop-word score. The lower a curve, the closer it follows that
-        score.""",
-        alt="A retention plot for each domain, with curves for the true labels and each model.",
-        source=[models, counted],
-    )
-
 
 # %% [markdown]
 # ## Leaving home
@@ -166,59 +97,47 @@ def retention_plot(results, counted, name):
 # <!-- slide
 # Train on the full text of one corpus, and test on others with no further training.
 # [table]
-# [sentence]
 # -->
 #
 # We train on the full text of one corpus, the *source*, and test on others with no further
 # training. The paper starts from imdb's long film reviews. It takes a short step to rt, whose
-# reviews are single lines, and a long one to twitter, where the subject has changed too. It
-# compares a pretrained model with a {term}`RIT` of the same shape, and so do we.
+# reviews are single lines, and a long one to twitter, where the subject has changed too. We call
+# each such step a *route*. Its Table 3 compares a pretrained model with a {term}`RIT` of the same
+# shape, and so do we.
 
 # %%
-domains = [source, *targets]
-results = store.results(plan.pair, source, domains, ["standard", "ssw"], seeds=seeds)
+from helpers.study import Routes, study_of
+
+plan = study_of(globals())
+routes = Routes(store, plan, corpus or source, targets, seeds)
+second = routes.starting_from(second_source, second_targets)  # for later
+results = routes.results(plan.pair, "standard", "ssw")
+rit, home, far = plan.random.name, results.domain.iloc[0], results.domain.iloc[-1]
 
 # %% tags=["remove-input"]
-home, far = results.domain.iloc[[0, -1]]
-furthest = [next(d for d in domains if corpus_label(d) == far)]
-beside_the_paper(results, source, "Table 3", save_as="accuracy")
-show.left_out(store.left_out)
-if source in targets:
-    show.say(
-        "**{home} is left out of the targets**, since it is the source.", home=home
-    )
-if results.groupby("system").seed.nunique().min() < 3:
-    show.say(
-        """**This page has too few seeds to judge a recipe.** What it finds is true of these runs,
-        and need not be true of the next. Set `train_study` to train them all."""
+import warnings
+
+warnings.simplefilter("ignore", helpers.stats.SmallSampleWarning)  # we say so below
+
+
+def show_accuracy(cells, name, save_as):
+    show.table(
+        cells.pivot_table("accuracy", ["view", "domain"], "system", sort=False),
+        save_as=save_as,
+        formats="points",
+        sections=True,
+        caption=f"""Our version of the paper's {name}: accuracy (%) of ensembles, on the full text
+        (standard) and on shuffled stop words (ssw). The paper's models are much larger.""",
+        source=cells,
     )
 
-right = runs.by_example(results).query("system == @rit and test_set == @home")
-commonest = right.gold.value_counts(normalize=True).max()
-lead = helpers.compare(right, against=commonest).effects.item()
-learnt = lead.interval[0] > 0
-if not learnt:
-    show.say(
-        """**{rit} has not clearly learnt its task**: its lead over the commonest answer is {lead}
-        points. So we draw no conclusion from it. More data or more epochs may help.""",
-        rit=rit,
-        lead=lead,
-    )
-if bert != rit:
-    edge = helpers.compare(runs.by_example(results), against=rit).effects[bert]
-    show.finding(
-        learnt and edge[far].interval[0] > 0 and edge[home].interval[1] < 0.02,
-        """Taken one seed at a time, {bert} leads {rit} by {at_home:points} points at home, and by
-        {away:points} on {far}. Pretraining helps away from home, as the paper found. (The brackets
-        hold a 95% interval over texts and seeds, which the next chapter explains.)""",
-        otherwise="""Taken one seed at a time, the accuracy of {bert} less that of {rit} is
-        {at_home} points at home, and {away} on {far}, which is {away:side}.""",
-        bert=bert,
-        rit=rit,
-        far=far,
-        at_home=edge[home],
-        away=edge[far],
-    )
+
+show_accuracy(routes.beside_the_paper(results), "Table 3", save_as="accuracy")
+show.left_out(store.left_out)
+if results.groupby("system").seed.nunique().min() < 3:
+    show.say("**This page has too few seeds to judge a recipe.** Set `train_study`.")
+if not (learnt := routes.has_learnt(results)):
+    show.say("**The RIT has not clearly learnt its task**, so we draw no conclusion.")
 
 # %% [markdown]
 # A fall in accuracy does not convict the stop words. Domains differ in vocabulary, in length and
@@ -226,173 +145,98 @@ if bert != rit:
 # {cite:p}`hendrycks2020`. Nor do the shuffled stop words: what a model does when they are all that
 # it has need not be what it does the rest of the time.
 #
-# ## The paper's evidence, and a model that cannot cheat
+# ## The paper's test, and a control
 #
-# <!-- slide: The paper's evidence
+# <!-- slide: The paper's test
 # A model whose curve sags below the true one follows the stop-word score further than the truth
 # does. What will a **control** show, which never sees a stop word?
 # . . .
 # [figure]
 # -->
 #
-# The paper's answer is a retention plot with a twist. We fit the likelihood ratio on the source,
-# and rank the texts of every domain by this *stop-word score*. Then we draw a curve for the true
-# labels, and one for each model's *predictions*. If a model's curve sags below the true one, the
-# model follows the score further than the truth does.
+# The paper's answer, in its Figure 3, is a retention plot with a twist. We fit the likelihood ratio
+# on the source, and rank the texts of every domain by this *stop-word score*. Then we draw a curve
+# for the true labels, and one for each model's *predictions*. If a model's curve sags below the
+# true one, the model follows the score further than the truth does.
 #
-# Before we accept a measure, we should try it where we know the answer. So we add a
+# Before we accept a test, we should try it where we know the answer. So we add a
 # {term}`control model`: a RIT with a filter that deletes every stop word from its input, in
 # training and in testing.
 
 # %%
-counted = store.results([counting], source, domains)
-control = store.results([plan.control], source, domains, seeds=seeds)
-everyone = pd.concat([results, control])
+everyone = pd.concat([results, routes.results([plan.control])])
+curves = routes.curves(everyone)
+
 
 # %% tags=["remove-input"]
-retention_plot(everyone, counted, "Figure 3")
+def show_curves(curves, name, results):
+    show.figure(
+        show.plots.retention(curves, gap=True),
+        caption=f"""Our version of the paper's {name}, with the diagonal taken off. The lower a
+        curve, the more closely it follows the source's stop-word score.""",
+        alt="A retention plot for each domain, with curves for the true labels and each model.",
+        source=results[results.view == "standard"],
+    )
+
+
+show_curves(curves, "Figure 3", everyone)
 
 # %% [markdown]
 # <!-- slide: Models that cannot cheat
 # **Departure** is the score's AUC for a model's predictions, less that for the true labels.
 # [table]
+# -->
+# <!-- slide: Association is not use
 # [sentence]
+# . . .
+# Stop words keep company with other words. One text can fool the score and the model for different
+# reasons.
 # -->
 #
-# A curve's depth depends on how often its model says "positive", so we compare AUCs. A model's
-# *departure* is the score's AUC for its predictions, less that for the true labels. `departures`
-# shares it out among the texts, and `helpers.compare` tests any such table of scores.
+# To put a number on the sag, we take the score's AUC for a model's predictions, and subtract its
+# AUC for the true labels. We call that the model's *departure*. Above zero, the paper would call
+# the model biased.
 #
-# One innocent model is a small trial. So we add two more that never see a stop word: naive Bayes on
-# the counts of the other words, and a logistic regression on their TF-IDF weights. The table
-# `answers` has every model's predictions.
-
-# %% tags=["remove-input"]
-feature = dict(zip(counted.domain, counted.scores, strict=True))
-simple = {
-    corpus_label(d): store.measure(
-        claims.blind_answers, evaluation=counting.on(source, d)
-    )
-    for d in domains
-    if corpus_label(d) in feature
-}
-base = [system for system in larger if system == BERT_BASE_EPOCH]
-based = store.results(base, source, furthest, required=False)
-everyone = pd.concat([everyone, based[based.n == feature[far].n]])
-answers = [runs.by_example(everyone)]
-for domain, record in simple.items():
-    rows = record.table.assign(gold=feature[domain].labels).reset_index(names="example")
-    rows = rows.melt(["example", "gold"], var_name="system", value_name="prediction")
-    answers.append(rows.assign(test_set=domain, run=0))
-answers = pd.concat(answers, ignore_index=True)
+# One innocent model is a small trial, so we add two more that never see a stop word: naive Bayes
+# and a logistic regression, on the other words. The 95% intervals allow for the luck of the texts
+# and of the seeds, as the next chapter explains.
 
 # %%
-for (_, domain, _), run in answers.groupby(["system", "test_set", "run"]):
-    share = departures(feature[domain].scores, run.prediction, run.gold)
-    answers.loc[run.index, "score"] = share
-departure = helpers.compare(answers, against=0).effects
+answers = pd.concat([runs.by_example(everyone), routes.blind_answers()])
+departure = helpers.compare(routes.departures(answers), against=0).effects
 
 # %% tags=["remove-input"]
 show.table(
     departure.unstack(sort=False),
     save_as="departure",
     values=departure.rename_axis(["system", "domain"]).to_frame("departure"),
-    caption="""Departure, one seed at a time, in hundredths of AUC, with 95% intervals. The control
-    and the two blind models cannot see a stop word.""",
-    source=[everyone[everyone.view == "standard"], counted, simple],
+    caption="Departure, in hundredths of AUC. The last three models cannot see a stop word.",
+    source=everyone[everyone.view == "standard"],
 )
-bayes = departure["blind naive Bayes"]
-of_base = departure.get((BERT_BASE_EPOCH.name, far))
+accused, innocent = departure[rit, far], departure["blind naive Bayes", far]
 show.finding(
-    learnt
-    and departure[rit, far].interval[0] > 0
-    and all(one.interval[0] <= 0 for one in departure["Control"])
-    and min(bayes[home].interval[0], bayes[far].interval[0]) > 0
-    and of_base
-    and abs(bayes[far].effect - of_base.effect) < 0.01,
-    """On {far}, {rit} departs from the truth by {of_rit:points} hundredths, as the paper's RIT
-    does, and the control clearly departs in that direction nowhere. So far, so good. But naive
-    Bayes, which is just as blind, departs by {at_home:points} on {home}, and by {away:points} on
-    {far}. That is as far as our run of BERT-base, at {of_base:points}. **The paper's criterion can
-    accuse an innocent model.** That does not make the paper's conclusion wrong. It means that this
-    plot cannot establish it.""",
-    otherwise="""On {far}, the departure of {rit} is {of_rit} hundredths, which is {of_rit:side}.
-    That of the control is {of_control}, and that of blind naive Bayes is {away}.""",
-    far=far,
-    home=home,
-    rit=rit,
-    of_rit=departure[rit, far],
-    of_control=departure["Control", far],
-    at_home=bayes[home],
-    away=bayes[far],
-    of_base=of_base,
+    learnt and min(accused.interval[0], innocent.interval[0]) > 0,
+    """On {far}, {rit} departs from the truth by {accused:points} hundredths, as the paper's RIT
+    does. But naive Bayes, which is blind, departs by {innocent:points}. **The paper's test can
+    accuse an innocent model.** The paper may still be right, but this plot cannot show it.""",
+    otherwise="On {far}, {rit} departs by {accused}, and blind naive Bayes by {innocent}.",
+    **dict(far=far, rit=rit, accused=accused, innocent=innocent),
 )
-if bert != rit:
-    show.finding(
-        departure[bert, far].effect > 0.75 * departure[rit, far].effect > 0,
-        """The paper also finds BERT's bias mild beside the RIT's. That contrast is missing with two
-        layers: {bert} departs about as far as its twin.""",
-        otherwise="There, {bert} departs by {of_bert} hundredths.",
-        bert=bert,
-        of_bert=departure[bert, far],
-    )
 
 # %% [markdown]
-# <!-- slide: Association is not use
-# Among texts with the same label, are those with a higher score more often called positive? One
-# half means no. For the control:
-# [sentence]
-# [sentence 2]
-# Stop words keep company with other words. One text can fool the score and the model for different
-# reasons.
-# -->
+# How can a model follow a score that it cannot see? Stop words keep company with other words. A
+# disappointed review that spends three paragraphs admiring the director's earlier films has the
+# stop words of a positive review, and its *adjectives* too. One text can fool the score and the
+# model for different reasons. So watching a model's answers can show an {term}`association` with
+# the stop words, but never that the model *uses* them.
 #
-# How can a model follow a score that it cannot see? One way is by being right. A popular remedy
-# compares only texts with the *same* true label: are those with a higher score more often called
-# positive? The AUC over such pairs is the {term}`association`, and one half means none. We try it
-# on a run of the control, at home.
-
-# %%
-said = control.scores.iloc[0]
-linked = association(feature[home].scores, said.predictions, said.labels)
-linked
-
-# %% tags=["remove-input"]
-if linked:
-    show.finding(
-        linked.interval[0] > 0.5,
-        """The control's mistakes follow a score of which it has never seen one word. **Association
-        is not use.**""",
-        otherwise="The control's association is {linked:plain}, where one half is none.",
-        linked=linked,
-    )
-else:
-    show.say(
-        "This control gives one answer throughout each class, so it has no association."
-    )
-
-# %% [markdown]
-# Stop words keep company with other words. A disappointed review that spends three paragraphs
-# admiring the director's earlier films has the stop words of a positive review, and its
-# *adjectives* too. One text can fool the score and the model for different reasons, and any
-# measure that only watches a model's answers can fall into that trap.
-#
-# ## Stop watching, and intervene
+# ## Stop watching, and push
 #
 # <!-- slide
 # Copy each text twice. Redraw its stop words from the highest-scoring training texts in one copy,
 # and from the lowest in the other. Negations stay.
 # [equation]
-# [passage]
-# [passage 2]
-# [passage 3]
-# -->
-# <!-- slide: A push, in a few lines
-# [code]
-# [sentence 3]
-# To a model that cannot see the cue, the two copies are one input.
-# [code 2]
-# [sentence 4]
+# [passages]
 # -->
 #
 # To learn whether a model uses something, change that and nothing else. We call the suspect a
@@ -406,392 +250,195 @@ else:
 # \text{push} = \frac{1}{N} \sum_{j=1}^{N} \Big[ p(\mathbf{x}_j^{\text{up}}) -
 # p(\mathbf{x}_j^{\text{down}}) \Big].
 # $$ (mean-push)
-
-# %% tags=["remove-input"]
-live = source if is_file or corpus else "starter"
-train = store.corpus(live).train[:5000]
-abroad = "starter-rt" if live == "starter" else live
-texts = store.corpus(abroad).test.text[:2000]
-show.say(
-    """Let us run one now. In `train` are {fitted:,} labelled texts of {live}, and in `texts` are
-    {n:,} test texts of {abroad}.""",
-    fitted=len(train),
-    live=corpus_label(live),
-    n=len(texts),
-    abroad=corpus_label(abroad),
-)
-
-# %% [markdown]
-# **This cell is yours to edit.** The model may be any scikit-learn classifier of texts, a function,
-# or a hub id. The cue may be `"punctuation"`, `"first_word"`, `"phrase:the worst"` or a list of
-# words.
+#
+# Let us run one now. We fit the cue on some long reviews, and watch it edit an invented sentence.
 
 # %%
+train = store.corpus(routes.own_corpus or "starter").train[:3000]
 my_cue = helpers.fit_cue(cue, train.text, train.label, stop_words=stop_words)
-my_model = make_pipeline(TfidfVectorizer(), LogisticRegression())
-my_model.fit(train.text, train.label)
-moved = helpers.push(my_model, texts, my_cue)
-moved
 
-# %% tags=["remove-input"]
 sentence = "This film is slight but a pleasure, and she was not bad in a small part."
-show.finding(
-    moved.interval[0] > 0,
-    "This model uses the cue: it moves by **{moved:points} points**, under edits like these.",
-    otherwise="This model's push is {moved} points, {moved:side}, under edits like these.",
-    moved=moved,
-)
 marked = getattr(my_cue, "words", ())
-show.passage(sentence, title="An invented review", mark=marked)
+show.passage(sentence, title="As written", mark=marked)
 show.passage(*my_cue.edit([sentence], up=True), title="Pushed up", mark=marked)
 show.passage(*my_cue.edit([sentence], up=False), title="Pushed down", mark=marked)
 
 # %% [markdown]
-# The copies may be nonsense, but they differ in nothing except the cue. So to a model that cannot
-# see it they are one input, and its push must be exactly zero. No plot of predictions can promise
-# that.
+# <!-- slide: A push, in a few lines
+# [code]
+# [sentence]
+# -->
+#
+# Now we train a model on those reviews, and push it on one-line ones. **This cell is yours to
+# edit.** The model may be any scikit-learn classifier of texts, a function, or a hub id.
 
 # %%
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+texts = store.corpus(routes.own_corpus or "starter-rt").test.text[:2000]
+my_model = make_pipeline(TfidfVectorizer(), LogisticRegression())
+helpers.push(my_model.fit(train.text, train.label), texts, my_cue)
+
+# %% [markdown]
+# <!-- slide: A blind model cannot be pushed
+# To a model that cannot see the cue, the two copies are one input.
+# [code]
+# [sentence]
+# -->
+#
+# A shift of 0.01 in probability is one *point*. The copies may be nonsense, but they differ in
+# nothing except the cue. So to a model that cannot see it they are one input, and its push must be
+# exactly zero. No plot of predictions can promise that.
+
+# %%
+from sklearn.preprocessing import FunctionTransformer
+
 blindfold = FunctionTransformer(my_cue.remove)
 blind = make_pipeline(blindfold, TfidfVectorizer(), LogisticRegression())
 helpers.push(blind.fit(train.text, train.label), texts, my_cue)
 
 # %% [markdown]
-# ### The transformers
-#
 # <!-- slide: Pushing the transformers
 # [figure]
 # -->
 #
-# The store has pushed the stop words of every run in the same way.
+# The store has pushed the stop words of every transformer in the same way.
 
 # %%
-systems = [*plan.pair, plan.control]
-pushed = store.results(systems, source, domains, ["push"], seeds=seeds)
+pushed = routes.results([*plan.pair, plan.control], "push")
 pushes = helpers.compare(runs.by_example(pushed, "push"), against=0).effects
 
 # %% tags=["remove-input"]
-figure, axes = show.panels(height=1.2 + 0.6 * len(feature))
+figure, axes = show.panels(height=1.2 + 0.6 * len(curves))
 show.plots.estimates(axes, pushes.to_dict())
 show.label(axes, x="Push: change in the probability of “positive” (points)")
 show.figure(
     figure,
     save_as="push",
     values=pushes.rename_axis(["system", "domain"]).to_frame("push"),
-    caption="""What changing the stop words alone does to a model, with 95% intervals over texts and
-    seeds. The control lies exactly at zero.""",
+    caption="What changing the stop words alone does to a model, with 95% intervals.",
     alt="A dot with an interval for each model and domain. The control's dots all lie at zero.",
     source=pushed,
 )
 
 # %% [markdown]
-# <!-- slide: The push as a dial
-# [figure]
-# -->
+# A sceptic may object that nobody writes like that, or that *any* tampering on this scale would
+# move a model. {ref}`Chapter 8 <claims-tested>` takes up both objections.
 #
-# An average hides what happens to one text. So we also turn the push into a dial: at a dose of one
-# quarter, a quarter of the draws come from the high pool.
-
-# %% tags=["remove-input"]
-on_record = systems if source == "imdb" else []
-dialled = store.results(on_record, source, ["invented"], ["dial"], required=False)
-if len(dialled) == len(systems):
-    copies = store.texts(runs.Training(corpus=source).on("invented", view="dial"))
-    steps = pd.concat(
-        run.scores.gold.assign(
-            p=run.scores.probabilities, text=copies, system=run.system
-        )
-        for run in dialled.itertuples()
-    )
-    steps["sentence"] = steps.row.map(store.corpus("invented").test.text)
-    doses = steps.groupby(["system", "sentence", "dose"], sort=False, as_index=False)
-    dial = doses.agg({"p": "mean", "text": "first"})
-    dial["change"] = 100 * (
-        dial.p - dial.groupby(["system", "sentence"]).p.transform("first")
-    )
-
-    figure, axes = show.panels(height=2.8)
-    style = dict(hue="system", palette=show.palette(dial.system), estimator=None)
-    sns.lineplot(dial, x="dose", y="change", units="sentence", **style, ax=axes)
-    show.label(axes, x="Dose: from down (0) to up (1)", y="Change (points)")
-    show.figure(
-        figure,
-        caption="""One run of each model on four invented sentences. Each probability is the mean
-        over 40 draws of the stop words, of which a browser shows the first.""",
-        alt="A line for each model and sentence against the dose. The control's lines are flat.",
-        source=dialled,
-        live=show.explorables.dial(dial),
-    )
-else:
-    show.say("The dial is not recorded for these models.")
-
-# %% [markdown]
-# ## Testing the test
-#
-# <!-- slide: Would any tampering do as much?
-# A **placebo** is an edit that is just as large, but points in a random direction.
-# [figure]
-# [sentence]
-# -->
-#
-# A sceptic has two objections. The first is that *any* tampering on this scale might move a model
-# as far. The answer is a {term}`placebo`. For each stop word we toss a coin, and on heads exchange
-# its shares of the two pools. The edit is just as large and just as ugly, but points in a random
-# direction. We try 39 of them, in the furthest domain.
-
-# %%
-tampered = store.results(
-    plan.pair, source, furthest, ["placebo"], seeds=seeds, required=own
-)
-placebos = runs.placebos(tampered)
-
-# %% tags=["remove-input"]
-if placebos:
-    figure, axes = show.panels(height=1.2 + 0.45 * len(placebos))
-    show.plots.placebos(axes, {system: one for (system, _), one in placebos.items()})
-    show.label(axes, x="Push (points)")
-    show.figure(
-        figure,
-        caption=f"On a sample of {far}: the real push, in colour, and 39 placebos, in grey.",
-        alt="For each model, a row of grey dots around zero, and a coloured dot for the real push.",
-        source=tampered,
-    )
-    show.finding(
-        learnt
-        and placebos[rit, far].largest
-        < placebos[rit, far].real
-        < 1.5 * placebos[rit, far].largest,
-        """The real direction moves {rit} by {it.real:points} points, and no placebo by more than
-        {it.largest:points}, either way. A direction that was nothing special would do that one time
-        in 80. It is a narrow win, and chapter 8 meets a route and some models that fail.""",
-        otherwise="""The real direction moves {rit} by {it.real:points} points, and the largest
-        placebo by {it.largest:points}. Its rank among them gives {it.pvalue:p}.""",
-        rit=rit,
-        it=placebos[rit, far],
-    )
-else:
-    show.say("The placebos are not recorded for {far}.", far=far)
-
-# %% tags=["remove-input"]
-swaps = store.cue(counting.training(source))
-pools = swaps.pools.drop(filter(is_negation, swaps.pools.index))
-sizes = (pools / pools.sum()).diff(axis=1).down ** 2
-show.say(
-    """Pass or fail, this is a blunt check. By sum of squares, a dozen words make {share:.0%} of the
-    edit, so among 39 tosses a few will land near the real direction, or near its opposite. And
-    every model meets the same coins, so they share their luck. The next section gets more out of
-    the same edits.""",
-    share=sizes.nlargest(12).sum() / sizes.sum(),
-)
-
-# %% [markdown]
-# <!-- slide: But nobody writes like that
-# The **grammatical push** swaps only words that can stand in for each other.
-# [passage]
-# [passage 2]
-# [sentence]
-# -->
-#
-# The second objection is that nobody writes like that. So we also make the
-# {term}`grammatical push`, which swaps only words that can stand in for each other: "is" and "was",
-# "he" and "she", "my" and "our", and a few more. In `helpers.push` it is `grammatical=True`.
-
-# %%
-gentle = store.results(
-    plan.pair, source, furthest, ["grammatical"], seeds=seeds, required=own
-)
-nudges = helpers.compare(runs.by_example(gentle, "grammatical"), against=0).effects
-
-# %% tags=["remove-input"]
-show.passage(*swaps.swap([sentence], up=True), title="Swapped up", mark=swaps.words)
-show.passage(*swaps.swap([sentence], up=False), title="Swapped down", mark=swaps.words)
-if len(nudges):
-    show.finding(
-        learnt and 0 < nudges[rit, far].interval[0] < pushes[rit, far].effect,
-        """These edits touch far fewer words, and {rit} moves less: {nudge:points} points on {far}.
-        But it moves, on sentences that a person could have written.""",
-        otherwise="On {far}, the grammatical push of {rit} is {nudge} points, {nudge:side}.",
-        rit=rit,
-        far=far,
-        nudge=nudges[rit, far],
-    )
-else:
-    show.say("The grammatical push is not recorded for {far}.", far=far)
-
-# %% [markdown]
-# ## Which words?
-#
-# <!-- slide: Which words? The placebos give each one's causal effect
-# [figure]
-# -->
-# <!-- slide: Do the effects follow the leans?
-# [table]
-# [sentence]
-# -->
-#
-# The placebos are a randomised experiment. Each text was scored 80 times, with stop words drawn by
-# chance. So if we regress the model's log-odds on the words that were drawn, within each text, we
-# get each word's *causal* {term}`effect <word effect>`: what it adds when it takes the place of an
-# average stop word.
-#
-# Again we try the instrument where we know the answer. In a logistic regression on counts, a word's
-# effect is its weight, less a constant.
-
-# %%
-counts = CountVectorizer(analyzer=helpers.tokenise)
-linear = make_pipeline(counts, LogisticRegression(C=0.01, max_iter=500))
-linear.fit(train.text, train.label)
-stop_cue = helpers.fit_cue("stopwords", train.text, train.label, stop_words=stop_words)
-words = helpers.word_effects(linear, texts[:100], stop_cue)
-words["weight"] = pd.Series(linear[-1].coef_[0], counts.get_feature_names_out())
-words.assign(difference=words.effect - words.weight).head()
-
-# %% [markdown]
-# The column `lean` is the word's log likelihood ratio in the training corpus. A transformer has no
-# weights for us to read, but it has effects. If it has learnt the shortcut, they will follow the
-# leans.
-
-# %% tags=["remove-input"]
-tampered = store.results(
-    [*plan.pair, *larger], source, furthest, ["placebo"], seeds=seeds, required=own
-)
-by_name = {system.name: system for system in [*plan.pair, *larger]}
-records = {
-    (name, seed): store.measure(
-        claims.placebo_effects,
-        evaluation=by_name[name].on(source, *furthest, "placebo", seed=seed),
-    )
-    for name, seed in zip(tampered.system, tampered.seed, strict=True)
-}
-if records:
-    effects = pd.concat({key: record.table for key, record in records.items()})
-    effects = effects[~effects.word.isin(claims.CONTRAST_AND_DEGREE)].set_index(
-        "word", append=True
-    )
-    effects = effects.groupby(level=[0, "word"], sort=False).mean()
-    common = {
-        name: rows[rows.share >= COMMON].droplevel(0)
-        for name, rows in effects.groupby(level=0, sort=False)
-    }
-    drawn = list(dict.fromkeys([rit, list(common)[-1]]))
-    figure, grid = show.panels(len(drawn), height=0.4 + 3.3 * len(drawn), squeeze=False)
-    for axes, (name, colour) in zip(
-        grid.flat, show.palette(drawn).items(), strict=True
-    ):
-        show.label(axes, x=f"Lean in {home}", y="Effect on the log-odds", title=name)
-        show.word_plot(axes, common[name].lean, common[name].effect, colour=colour)
-    show.figure(
-        figure,
-        caption=f"""What each common stop word does to a model's verdict on {far}, against its lean
-        in the corpus that the model learnt from. Negations, and words of contrast and degree such
-        as “but” and “too”, are left out. Effects are averaged over seeds, and each panel
-        has its own scale.""",
-        alt="For each of two models, a scatter plot of stop words, by lean and by effect.",
-        source=tampered[tampered.system.isin(drawn)],
-    )
-    ranked = pd.DataFrame(
-        {
-            "rank correlation": rows.effect.corr(rows.lean, method="spearman"),
-            "words": len(rows),
-            "seeds": (tampered.system == name).sum(),
-        }
-        for name, rows in common.items()
-    ).set_axis(list(common))
-    show.table(
-        ranked,
-        formats={"rank correlation": ".2f"},
-        caption="""How closely the words' effects follow their leans. Chapter 8 introduces any
-        models that are new here.""",
-        source=tampered,
-    )
-    rho = ranked["rank correlation"]
-    show.finding(
-        rho.min() > 0.5 and BERT_BASE_EPOCH.name in rho,
-        """**Word by word, every model has taken on its corpus's habits**, BERT-base included. The
-        correlations run from {low:.2f} to {high:.2f}, among words with no evident sentiment, and in
-        a domain that the models never saw. This is our most direct evidence for the paper's thesis.
-        It is also exploratory: we thought of it after the runs were made. And a pretrained model
-        may have met some of these habits before it met this corpus.""",
-        otherwise="""The rank correlation of effects with leans runs from {low:.2f} to {high:.2f}.
-        This is exploratory.""",
-        low=rho.min(),
-        high=rho.max(),
-    )
-else:
-    show.say("The word effects are not recorded for {far}.", far=far)
-
-# %% [markdown]
 # ## Once more, from another source
 #
 # <!-- slide
-# [figure]
-# [sentence]
+# [table]
 # -->
 #
 # One corpus could be a special case, so the paper's appendix repeats the experiment from yelp to
-# sst.
+# sst, in its Table B.1 and Figure B.1. (For models of your own, give a `second_source`.)
+
+# %%
+again = second.results(plan.pair, "standard", "ssw")
+second_curves = second.curves(again)
 
 # %% tags=["remove-input"]
-if own and about(second_source).stands_in_for:
-    show.say("To repeat it with your own models, give a `second_source`.")
-else:
-    places, views = [second_source, *second_targets], ["standard", "ssw", "push"]
-    again = store.results(plan.pair, second_source, places, views, seeds=seeds)
-    beside_the_paper(again, second_source, "Table B.1", save_as="second_accuracy")
-    scores = store.results([counting], second_source, places)
-    retention_plot(again, scores, "Figure B.1")
-    last = again.domain.iloc[-1]
-    second = helpers.compare(runs.by_example(again, "push"), against=0).effects
-    ensemble = runs.ensembles(again).set_index(["system", "view", "domain"]).scores
-    said = ensemble[rit, "standard", last]
-    sag = departures(scores.scores.iloc[-1].scores, said.predictions, said.labels)
-    show.finding(
-        sag.mean() > 0 and second[rit, last].interval[0] > 0,
-        """On {last} the curve of {rit} again lies below the true one, and the push agrees: taken
-        one seed at a time, it moves by {push:points} points.""",
-        otherwise="On {last}, the push of {rit} is {push} points, {push:side}.",
-        last=last,
-        rit=rit,
-        push=second[rit, last],
+if len(again):
+    cells = second.beside_the_paper(again)
+    show_accuracy(cells, "Table B.1", save_as="second_accuracy")
+    show_curves(second_curves, "Figure B.1", again)
+
+# %% [markdown]
+# ## Whose habits are they?
+#
+# <!-- slide
+# A word's **effect** is what it does to the model. Its **lean** is how it goes with the label in a
+# corpus.
+# [figure]
+# -->
+# <!-- slide: A model follows the corpus that it was trained on
+# [table]
+# -->
+#
+# A second source lets us ask a sharper question. Did a model learn its way with stop words from its
+# training corpus? Or would any model have it, because that is what the words mean?
+#
+# We take the push apart, word by word. Each text of the last domain is scored 80 times, with its
+# stop words redrawn in the real direction and in random ones, called {term}`placebos <placebo>`.
+# The words are drawn by chance, so a regression on them gives each one's causal
+# {term}`effect <word effect>` on the model's log-odds. (`helpers.word_effects` does this for any
+# model.) We leave out negations, and words such as "but" and "too", which have a plain meaning.
+#
+# Each word also has a *lean* in each source: its log likelihood ratio, from chapter 3. If the habit
+# is learnt, a model's effects should follow the leans of its own source, more than the other's.
+
+# %%
+words = routes.word_effects(second)
+effects = words.pivot_table("effect", "word", ["source", "system"], sort=False)
+leans = words.pivot_table("lean", "word", "source", sort=False)
+follows = leans.apply(effects.corrwith, method="spearman")
+
+# %% tags=["remove-input"]
+if len(words):
+    show.figure(
+        show.plots.habits(effects.xs(rit, axis=1, level="system"), leans, rit),
+        caption=f"What each of {len(leans)} common stop words does to {rit}'s verdicts on {far}.",
+        alt="For each source, scatter plots of the words' effects against each corpus's leans.",
+        source=words[words.system == rit],
+    )
+    show.table(
+        follows.add_prefix("leans of ").rename(index="trained on {}".format, level=0),
+        formats=".2f",
+        sections=True,
+        caption="""The rank correlation of effects with leans. Any model that is new here is a
+        larger one, which chapter 8 describes.""",
+        source=words,
     )
 
 # %% [markdown]
 # ## Summary
 #
-# <!-- slide: Summary: three questions
-# [sentence]
+# <!-- slide
+# [sentences]
+# -->
+# <!-- slide: Four questions
 # [table]
 # -->
 
 # %% tags=["remove-input"]
 show.finding(
-    learnt and far != home and min(pushes[rit, d].interval[0] for d in [home, far]) > 0,
-    """**An ordinary model does use stop words, and goes on using them out of domain.** Changing
-    nothing else moves {rit} by {at_home:points} points on {home}, and by {away:points} on {far}.
-    The intervention bears the paper out.""",
-    otherwise="""Changing the stop words alone moves {rit} by {at_home} points on {home}, which is
-    {at_home:side}. In the furthest domain, {far}, it moves by {away}.""",
-    rit=rit,
-    home=home,
-    far=far,
-    at_home=pushes[rit, home],
-    away=pushes[rit, far],
+    learnt and far != home and all(one.interval[0] > 0 for one in pushes[rit]),
+    """**An ordinary model does use stop words, and goes on using them out of domain.** The paper's
+    plot could not show that, but the push does. Changing nothing else moves {rit} by
+    {moves[0]:points} points on {home}, and by {moves[1]:points} on {far}.""",
+    otherwise="On {domains}, changing the stop words alone moves {rit} by {every} points.",
+    **dict(rit=rit, home=home, far=far, moves=[pushes[rit, home], pushes[rit, far]]),
+    **dict(domains=pushes[rit].index, every=list(pushes[rit])),
 )
+if leans.shape[1] == 2:
+    own = pd.Series({key: row[key[0]] for key, row in follows.iterrows()})
+    other = follows.sum(axis=1) - own
+    show.finding(
+        learnt and (own > other).all(),
+        """**It learns the habit from its training corpus.** Word by word, every model follows its
+        own source more closely than the other. From {sources}, {rit} has correlations of {own:.2f}
+        with its own, but only {other:.2f} with the other.""",
+        otherwise="From {sources}, {rit} follows its own by {own:.2f}, the other by {other:.2f}.",
+        **dict(rit=rit, sources=leans.columns),
+        **dict(own=list(own[:, rit]), other=list(other[:, rit])),
+    )
 
 # %% [markdown]
-# Three questions must not be run together.
+# We have now met three of the book's four questions, which must not be run together.
 #
 # | Question | Measure | A model blind to the cue |
 # |---|---|---|
 # | Does the shortcut **exist**? | the score's AUC for the true labels | plays no part |
-# | Are predictions **associated** with it? | departure, and the association | can be accused |
-# | Does the model **use** it? | the push, and word effects | scores exactly zero |
+# | Are predictions **associated** with it? | the paper's plot, and departure | can be accused |
+# | Does the model **use** it? | the push | scores exactly zero |
+# | Does it do **harm**? | accuracy, in chapters 9 and 14 | is the yardstick |
 #
 # These analyses are exploratory, since we chose them after seeing some results.
-# {ref}`Chapter 8 <claims-tested>` repeats them on routes that were set aside in advance, and asks
-# whether {ref}`pretraining and size <pretraining-and-size>` protect a model. Whether the habit
-# costs any accuracy is the business of chapters {ref}`9 <mitigation>` and {ref}`14
-# <when-it-hurts>`.
+# {ref}`Chapter 8 <claims-tested>` repeats the push on routes that were set aside in advance, and
+# asks whether {ref}`pretraining and size <pretraining-and-size>` protect a model.
 #
 # <!-- slide: Check yourself
 # [questions]
@@ -812,16 +459,14 @@ show.finding(
 #   A model that is built so that it cannot use the feature under study.
 #
 # association
-#   The AUC of a feature for a model's predictions, among examples that share a true label.
+#   A tie between a feature and a model's predictions, whatever its cause. We measure it by the
+#   feature's AUC for the predictions, among examples that share a true label.
 #
 # push
 #   The mean change in a model's probability of "positive" when a cue is edited up in place of down.
 #
 # placebo
 #   An edit of the same size and kind as the real one, in a random direction.
-#
-# grammatical push
-#   The push, made only with swaps that keep a text's grammar and verdict.
 #
 # word effect
 #   The change in a model's log-odds when a word takes the place of an average stop word.
@@ -831,21 +476,19 @@ show.finding(
 #
 # ```{exercise}
 # :label: perfect-model
-# A model is right on every test text. What is its departure? What is its association? Can its push
-# be other than zero?
+# A model is right on every test text. What is its departure? Can its push be other than zero?
 # ```
 #
 # ```{solution} perfect-model
 # :class: dropdown
-# Its departure is zero. Its association is undefined, because no two texts share a label and differ
-# in prediction. Its push can be anything: stop words may move its probabilities while it gets every
-# real text right.
+# Its departure is zero. Its push can be anything: stop words may move its probabilities while it
+# gets every real text right.
 # ```
 #
 # ```{exercise}
 # :label: flipped-answers
 # Each of `pushed.scores` has an `up` and a `down`, with `predictions`. On what share of the texts
-# of the furthest domain does each model's *answer* change, and in which direction? Average over the
+# of the last domain does each model's *answer* change, and in which direction? Average over the
 # seeds.
 # ```
 #
@@ -872,9 +515,9 @@ print((100 * flips).round(1).to_string())
 # :label: build-the-push
 # Build the push yourself. Write `redraw(text, pool)`, which replaces each word of
 # `helpers.tokenise(text)` that is in the pool by a random draw from it. The pools are the columns
-# of `swaps.pools`, less the words for which `helpers.text.stopwords.is_negation` is true. Train
-# `CountVectorizer` and `MultinomialNB`, as they come, on `store.corpus("starter-rt")`, and push
-# that model on the test split.
+# of `store.cue(runs.Training(corpus="imdb")).pools`, less the words for which
+# `helpers.text.stopwords.is_negation` is true. Train `CountVectorizer` and `MultinomialNB`, as they
+# come, on `store.corpus("starter-rt")`, and push that model on the test split.
 # ```
 #
 # ```{solution-start} build-the-push
@@ -882,14 +525,20 @@ print((100 * flips).round(1).to_string())
 # ```
 
 # %%
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
+
+from helpers.text.stopwords import is_negation
 
 lines, rng = store.corpus("starter-rt"), np.random.default_rng(0)
 bayes = make_pipeline(CountVectorizer(), MultinomialNB())
 bayes.fit(lines.train.text, lines.train.label)
+swaps = runs.Store().cue(runs.Training(corpus="imdb"))
 pools = swaps.pools.drop(filter(is_negation, swaps.pools.index))
 
 
+# %%
 def redraw(text, pool):
     words = helpers.tokenise(text)
     draws = rng.choice(list(pool), len(words), p=list(pool.values()))
@@ -913,13 +562,26 @@ print(f"{bayes_push:.3f} by hand.", helpers.push(bayes, lines.test.text, swaps))
 # ```
 #
 # ```{exercise}
-# :label: push-for-length
-# `fit_cue` refuses the cue `"length"`. Design a push for it. What is hard?
+# :label: within-a-class
+# A model can follow the score just by being right. A popular remedy compares only texts with the
+# *same* true label, as `helpers.bias.reliance.association` does: one half means no link. Does that
+# clear the control? Try its first run at home, against the scores in `routes.counted`.
 # ```
 #
-# ```{solution} push-for-length
+# ```{solution-start} within-a-class
 # :class: dropdown
-# It needs a longer and a shorter copy that say the same thing. But cutting a review removes
-# evidence, and padding adds some. Repeating the text keeps its mixture of words, but no real review
-# looks like that. A good answer says what else its intervention changes.
+# ```
+
+# %%
+from helpers.bias.reliance import association
+
+said = everyone[everyone.system == "Control"].scores.iloc[0]
+linked = association(routes.counted.scores[0].scores, said.predictions, said.labels)
+linked
+
+# %% [markdown]
+# Above one half, the control's *mistakes* follow a score of which it has never seen one word. The
+# remedy still only watches, and so it can still accuse the innocent.
+#
+# ```{solution-end}
 # ```

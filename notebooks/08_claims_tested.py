@@ -14,9 +14,9 @@
 # most papers in the field they report no test. We now have their experiments and the lecture's
 # tools, so we can supply the tests ourselves. Which of the claims survive?
 #
-# We begin with a scorecard, which has a row for each claim, and then give the main claims a second
-# trial that was planned in advance. Our transformers are smaller than the paper's, so we go on to
-# ask what size does. Last come four questions that the paper leaves open. We can examine it so
+# We put them on a scorecard, and then give the main ones a second trial that was planned in
+# advance. Our transformers are smaller than the paper's, so we also ask what size does. Last, we
+# ask whether the shortcut is as *spurious* as the paper takes it to be. We can examine it so
 # closely only because its authors published their code {cite:p}`liusie2022code`.
 #
 # ```{admonition} Before you start
@@ -27,7 +27,7 @@
 # **You need** {ref}`chapter 5 <out-of-domain>`, {ref}`chapter 6 <significance>` and
 # {ref}`chapter 7 <base-rates>`.
 #
-# **Time:** about an hour, and 30 minutes more for the exercises.
+# **Time:** about 45 minutes, and 30 more for the exercises.
 # ```
 
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
@@ -55,6 +55,7 @@ study: StudyName = "cpu"  # cpu is scaled down; paper is the published recipe
 corpora: Corpora = ["imdb", "rt", "twitter", "sst", "yelp-sample", "boolq"]  # compared
 corpus: Optional[CorpusName] = None  # your own corpus, as in chapter 4
 targets: Corpora = ["rt", "twitter"]  # the scorecard's other domains, from it or imdb
+positive: list[str] = []  # the positive class of each file of yours, if asked for
 seeds: Seeds = [1, 2, 3, 4, 5]  # the scorecard uses those that have been trained
 train_study: bool = False  # train the scorecard's other seeds too
 device: Device = "auto"  # cuda, mps or cpu
@@ -77,47 +78,15 @@ attention_dropout: Fraction = 0.0  # 0 is much faster on a CPU
 curve_points: Count = 5  # validation checks in each epoch
 
 # %%
-import warnings
-
 import numpy as np
 import pandas as pd
-import scipy.stats
-import seaborn as sns
 
 import helpers
 from helpers import runs, show, stats
-from helpers.data.published import papers_name, papers_results, published
 from helpers.parameters import settle
-from helpers.study import CONFIRMATORY, COUNTING, RIT_TINY, study_of
 
 settle(globals())
-warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
 store = runs.Store(data_dir=data_dir, recompute=recompute, device=device)
-plan = study_of(globals())
-bert, rit = plan.pretrained.name, plan.random.name
-
-# %% tags=["remove-input"]
-from helpers.bias.retention import departures
-from helpers.data.catalogue import about
-from helpers.data.corpora import corpus_label
-from helpers.study import (
-    BERT_BASE,
-    BERT_BASE_CPU,
-    BERT_BASE_EPOCH,
-    BERT_TINY,
-    MINILM,
-    RIT_MINI,
-    ZERO_PUSH,
-)
-from helpers.study.harms import Harms
-from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, overlaps, removals
-
-source, yours, ours = corpus or "imdb", plan.is_own or bool(corpus), plan.name == "cpu"
-if corpus and len(classes := store.corpus(corpus).classes) != 2:
-    raise helpers.InputError(
-        f"The push needs two classes, but {corpus_label(corpus)} has {len(classes)}: "
-        f"{show.listed(classes)}. Keep two of them, or merge them into two."
-    )
 
 # %% [markdown]
 # ## The rules
@@ -181,6 +150,10 @@ show.say("Here the margin is {m:points} points, at level {a:g}.", m=margin, a=al
 # the t distribution gets few degrees of freedom when their part is the larger.
 
 # %%
+import scipy.stats
+
+from helpers.study import RIT_TINY
+
 pushed = store.results([RIT_TINY], "imdb", ["twitter"], ["push"])
 shifts = runs.by_seed(pushed, "push")["RIT-tiny", "twitter"]
 n_seeds, n_texts = shifts.shape
@@ -204,7 +177,7 @@ def test(table, *systems, against, **options):
     rows = table[table.system.isin([*systems, against])]
     found = helpers.compare(rows, against=against, **options)
     effects = found.effects.droplevel("first").to_frame("effect")
-    trained = found.systems[found.systems.system != COUNTING.name]
+    trained = found.systems[found.systems.system != "likelihood ratio"]
     return effects.join(trained.groupby("test_set").runs.min().rename("seeds"))
 
 
@@ -215,282 +188,120 @@ row
 # %% [markdown]
 # ## The scorecard
 #
-# <!-- slide: The scorecard: does the shortcut exist?
-# [table 2, rows 1-2]
+# <!-- slide: The scorecard
+# [table 2]
 # -->
-# <!-- slide: The scorecard: ordinary models, and pretraining
-# [table 2, rows 3-5]
-# -->
-# <!-- slide: The scorecard: is the shortcut used?
-# [table 2, rows 6-9]
-# -->
-# <!-- slide: The scorecard: does it do harm?
-# [table 2, rows 10-12]
-# -->
-# <!-- slide: What the scorecard says of the shortcut
+# <!-- slide: What the scorecard says
 # [sentence]
+# . . .
 # [sentence 2]
-# -->
-# <!-- slide: What it says of pretraining
-# [sentence 3]
 # -->
 #
 # Every other row is the same test on other scores. A model is tested at *home*, on the corpus that
-# it was trained on, and along each *route* from there to another domain.
+# it was trained on, and along each *route* from there to another domain. `scorecard.gather`
+# collects these tables, from the book's runs or, given a `corpus`, from yours.
 #
 # | Table | A text's score |
 # |---|---|
 # | `alone` | the answer of a model that only ever had stop words |
-# | `guessed` | the answer of an ordinary model, when it is given shuffled stop words |
+# | `guessed` | the answer of an ordinary model, when it is given shuffled stop words (SSW) |
 # | `at_home` | 1 if the answer is right |
 # | `lost` | its share of the fall in accuracy from home to abroad |
 # | `sags` | its share of the departure from the true retention curve, the paper's sign of bias |
 # | `moved` | its shift under the push |
 # | `cured` | 1 if right, before and after the RIT is corrected until its push is zero |
-# | `blinded`, `blind_home` | 1 if right, for the RIT and for its {term}`blind twin` |
+# | `hidden` | 1 if right, for the RIT and for a {term}`blind twin` that never saw the stop words |
+#
+# The last two are there because the paper infers that the habit does harm. If so, removing it
+# should gain accuracy. {ref}`Chapter 9 <mitigation>` explains both ways of doing that.
 #
 # "Beats chance" means {term}`balanced accuracy` above that of a constant answer, so a lopsided
-# corpus gives no free points. `above_chance` is our `test` of that. On a balanced corpus it is the
-# same as an accuracy above one `half`.
-#
-# The paper infers that the bias costs accuracy abroad. If so, removing it should win points back.
-# We try two ways, which {ref}`chapter 9 <mitigation>` explains: a correction, which cancels only
-# part of the habit, and a twin from which the words are hidden, which has none of it. The
-# abstract also says that a model does not need stop words at home. We enter the opposite claim, so
-# there the paper is right if the verdict is *reversed* or *too small to matter*. Now each claim is
-# one line.
+# corpus such as boolq gives no free points.
 
 # %% tags=["remove-input"]
-trains = plan.is_own or train_study
-models = runs.Store(data_dir=data_dir, device=device, train_study=trains)
-if plan.is_own and not train_study:
-    had = [s for s in seeds if models.has(plan.pretrained.training(source, seed=s))]
-    seeds = had or seeds[:1]
-pair, chosen = plan.pair, dict(seeds=seeds, required=trains)
-words = plan.random.training(source).stop_words
-cure = plan.random.variant(ZERO_PUSH.name, mitigation="zero_push")
+import warnings
 
-
-def route(home, away):
-    return f"{corpus_label(home)} to {corpus_label(away)}"
-
-
-def by_route(results, view="standard"):
-    table = runs.by_example(results[results.domain != results.source], view)
-    return table.assign(test_set=table.source + " to " + table.test_set)
-
-
-def losses(home, away):
-    """Rescale and join two test sets, so that the mean of the scores is the loss."""
-    here = at_home[at_home.source == corpus_label(home)]
-    there = abroad[abroad.test_set == route(home, away)]
-    both = len(here) + len(there)
-    here = here.assign(score=here.score * both / len(here), example=-1 - here.example)
-    there = there.assign(score=-there.score * both / len(there))
-    return pd.concat([here, there]).assign(test_set=route(home, away))
-
-
-def departing(table, home, away):
-    ratio = runs.Training(corpus=home, stop_words=words)
-    cue = store.evaluate(plan.random.on(home, away).replace(training=ratio))
-    rows = table[table.test_set == route(home, away)]
-    answers = rows.groupby(["system", "run"]).prediction
-    sag = answers.transform(lambda said: departures(cue.scores, said, cue.labels))
-    return rows.assign(score=sag)
-
-
-def stacked(tables):
-    return pd.concat(tables or [abroad[:0]])
-
-
-places = [source] if yours else corpora
-counter = COUNTING.variant(COUNTING.name, smoothing=0, stop_words=words)
-counting = store.results([counter], places)
-on_ssw = dict(views=["ssw"], trained_on="ssw")
-shuffled = models.results([plan.pretrained], places, **on_ssw, **chosen)
-alone = runs.by_example(pd.concat([counting, shuffled.assign(view="standard")]))
-
-sources = {source: targets} if yours else {source: targets, plan.yelp: ["sst"]}
-views = ["standard", "ssw", "push"]
-results = pd.concat(
-    models.results(pair, home, [home, *others], views, **chosen)
-    for home, others in sources.items()
-)
-results = results[results.groupby("source").system.transform("nunique") == len(pair)]
-stayed = results[results.domain == results.source]
-at_home, guessed = runs.by_example(stayed), runs.by_example(stayed, "ssw")
-guessed["test_set"] = guessed.system + ", " + guessed.test_set
-abroad, moved = by_route(results), by_route(results, "push")
-reached = set(abroad.test_set)
-routes = [(h, a) for h in sources for a in sources[h] if route(h, a) in reached]
-lost = stacked([losses(*one) for one in routes])
-sags = stacked([departing(abroad, *one) for one in routes])
-
-curable = [(home, away) for home, away in routes if about(home).has_validation]
-cures = [models.results([cure], home, [away], **chosen) for home, away in curable]
-cured = stacked([abroad, *map(by_route, cures)])
-
-first = stayed[stayed.source == corpus_label(source)]
-blind_twins = [plan.twin] if len(first) and study != "paper" else []
-places_blind = [source, *(away for home, away in routes if home == source)]
-blind = models.results(blind_twins, source, places_blind, **chosen)
-blind_home = runs.by_example(pd.concat([first, blind[blind.domain == blind.source]]))
-blinded = stacked([abroad, by_route(blind)])
-# On imdb and yelp, which are balanced, plain accuracy serves.
-half = dict(against=0.5, metric="balanced_accuracy" if yours and len(guessed) else None)
-
-
-def above_chance(table, system):
-    return pd.concat(
-        test(rows, system, against=1 / rows.gold.nunique(), metric="balanced_accuracy")
-        for _, rows in table.groupby("test_set", sort=False)
-    )
-
+warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
 
 # %%
-claims = {
-    "Counting beats chance": above_chance(alone, COUNTING.name),
-    "A transformer on SSW beats chance": above_chance(alone, bert),
-    "Full-text models beat chance on SSW": test(guessed, bert, rit, **half),
-    "Pretraining helps at home": test(at_home, bert, against=rit),
-    "Pretrained models lose less": test(lost, rit, against=bert),
-    "The RIT departs from the true curve": test(sags, rit, against=0),
-    "It departs further than BERT": test(sags, rit, against=bert),
-    "The RIT uses stop words out of domain": test(moved, rit, against=0),
-    "Pretraining weakens the habit": test(moved, rit, against=bert),
-    "The habit costs accuracy": test(cured, cure.name, against=rit, paired_runs=True),
-    "Hiding the words wins it back": test(
-        blinded, "Twin", against=rit, paired_runs=True
-    ),
-    "Stop words are needed at home": test(
-        blind_home, rit, against="Twin", paired_runs=True
-    ),
-}
-card = judge(claims)
-print(card.verdict.value_counts().to_string(header=False))
+from helpers.study import scorecard, study_of
 
-# %% tags=["remove-input"]
-EXISTS, USES = "Counting beats chance", "The RIT uses stop words out of domain"
-HELPS, LOSES = "Pretraining helps at home", "Pretrained models lose less"
-WEAKENS, COSTS = "Pretraining weakens the habit", "The habit costs accuracy"
-HIDES = "Hiding the words wins it back"
-NO_GAIN = {"reversed", "too small to matter"}
+plan, found = study_of(globals()), scorecard.gather(store, globals())
+bert, rit, paired = plan.pretrained.name, plan.random.name, dict(paired_runs=True)
 
 
-def verdicts(card, claim):
-    return card.verdict[card.index.get_level_values("claim") == claim].droplevel(0)
-
-
-def told(card, claim):
-    """Finish the sentence "The claim that ..." with its verdicts."""
-    verbs = {"holds": "holds", "too few seeds": "has too few seeds"}
-    cases = verdicts(card, claim)
-    return (
-        ", and ".join(
-            f"{verbs.get(said, f'is {said}')} for {show.listed(where.index)}"
-            for said, where in cases.groupby(cases)
-        )
-        or "is not tested, for want of runs or of another domain"
+def above_chance(table, *systems):
+    return pd.concat(
+        test(t, *systems, against=1 / t.gold.nunique(), metric="balanced_accuracy")
+        for t in [rows for _, rows in table.groupby("test_set", sort=False)] or [table]
     )
 
-
-show.left_out(store.left_out | models.left_out)
-if yours:
-    show.say(
-        """**This scorecard is about your own runs** of {systems} on {source}. To train
-        any of your `seeds` that it lacks, set `train_study`.""",
-        systems=[system.name for system in plan.pair],
-        source=corpus_label(source),
-    )
-if plan.is_own and above_chance(at_home, rit).effect.item().interval[0] <= 0:
-    show.say(
-        """**The RIT has not clearly learnt its task**, so its rows say little about
-        shortcuts. More data or more epochs may help."""
-    )
-exists = set(verdicts(card, EXISTS)) == {"holds"}
-used = set(verdicts(card, USES)) == {"holds"}
-removed_by = {*verdicts(card, COSTS), *verdicts(card, HIDES)}
-harmless = "holds" not in removed_by and bool(removed_by & NO_GAIN)
-links = dict(exists=told(card, EXISTS), uses=told(card, USES), costs=told(card, COSTS))
-show.finding(
-    exists and used and harmless,
-    """**The shortcut exists, and ordinary models use it, but abroad we find no harm on
-    average.** Counting stop words beats chance on every corpus in the table. The push of
-    {rit} survives Holm's correction on every route. And on none does removing the habit, in
-    either way, clearly raise the accuracy.""",
-    otherwise="""The claim that counting beats chance {exists}. That {rit} uses stop words
-    out of domain {uses}. That this costs accuracy {costs}.""",
-    rit=rit,
-    **links,
-)
-pays = False
-if ours and not yours and len(blind):
-    paid = Harms(models, seeds).between(plan.random, plan.twin)
-    pays = paid.misleads.interval[0] > max(paid.helps.interval[1], 0)
-    show.finding(
-        pays,
-        """An average can hide who pays. On the imdb reviews whose stop words point the wrong
-        way, the blind twin beats {rit} by {paid.misleads:points} points. On the others its lead
-        is {paid.helps}. Chapters 9 and 14 follow that up.""",
-        otherwise="""Where imdb's stop words mislead, the blind twin's lead over {rit} is
-        {paid.misleads} points, and elsewhere {paid.helps}.""",
-        rit=rit,
-        paid=paid,
-    )
-if len(claims[HELPS]):
-    show.finding(
-        ours
-        and set(verdicts(card, HELPS)) == {"too small to matter"}
-        and "holds" in set(verdicts(card, LOSES))
-        and "open" in set(verdicts(card, WEAKENS)),
-        """**Pretraining is another matter.** At home it gives {bert} no gain that matters,
-        where the paper's BERT gains several points. The claim that it limits the loss
-        {loses}. That it weakens the habit is not established on every route. But {bert} is
-        far smaller than BERT-base, so none of this refutes the paper.""",
-        otherwise="""The claim that pretraining helps {bert} at home {helps}. That it limits
-        the loss abroad {loses}. That it weakens the habit {weakens}.""",
-        bert=bert,
-        helps=told(card, HELPS),
-        loses=told(card, LOSES),
-        weakens=told(card, WEAKENS),
-    )
 
 # %% [markdown]
-# Here is the evidence. With so few seeds and so many tests, even a large effect can stay open, so
-# read the intervals as well as the verdicts.
+# Now each claim is one line, with a test for each corpus or route.
+
+# %%
+EXISTS, USES = "Counting beats chance", "The RIT uses stop words abroad"
+HELPS, WEAKENS = "Pretraining helps at home", "Pretraining weakens the habit"
+CANCEL, HIDE = "Cancelling the push gains accuracy", "Hiding the words gains accuracy"
+claims = {
+    EXISTS: above_chance(found.alone, "likelihood ratio"),
+    "A transformer on SSW beats chance": above_chance(found.alone, bert),
+    "Full-text models beat chance on SSW": above_chance(found.guessed, bert, rit),
+    "The RIT departs from the true curve": test(found.sags, rit, against=0),
+    USES: test(found.moved, rit, against=0),
+    HELPS: test(found.at_home, bert, against=rit),
+    "Pretrained models lose less abroad": test(found.lost, rit, against=bert),
+    "Pretrained models depart less": test(found.sags, rit, against=bert),
+    WEAKENS: test(found.moved, rit, against=bert),
+    CANCEL: test(found.cured, "zero push", against=rit, **paired),
+    HIDE: test(found.hidden, "Twin", against=rit, **paired),
+}
+card = judge(claims)
+tally = card.groupby("claim", sort=False).verdict.value_counts().unstack(sort=False)
 
 # %% tags=["remove-input"]
-paper, table_2 = {}, published("table_2") / 100 - 0.5
-for name in corpora:
-    column = table_2.get(papers_name(name), {})
-    paper[EXISTS, name] = column.get("LR")
-    paper["A transformer on SSW beats chance", name] = column.get("SSW")
-for home in ["imdb", plan.yelp]:
-    theirs = papers_results(home).pivot_table("accuracy", ["view", "domain"], "system")
-    lead = (theirs["paper: BERT"] - theirs["paper: RIT"])["standard"]
-    paper[HELPS, home] = lead[papers_name(home)]
-    for away in lead.index:
-        paper[LOSES, route(home, away)] = lead[away] - paper[HELPS, home]
-    for name, column in {bert: "paper: BERT", rit: "paper: RIT"}.items():
-        gain = theirs[column]["ssw", papers_name(home)] - 0.5
-        paper["Full-text models beat chance on SSW", f"{name}, {home}"] = gain
-
-shown, notes = card[["verdict", "effect", "p", "seeds"]], []
-if not yours:
-    shown = shown.assign(paper=card.index.map(paper.get))
-    notes = [
-        "Published: Liusie et al. (2022), Tables 2, 3 and B.1, for models of BERT-base's "
-        "size and the whole of yelp. Against chance, the paper uses plain accuracy."
-    ]
+show.left_out(found.left_out)
 show.table(
-    shown,
-    save_as="scorecard",
-    formats={"p": "p", "seeds": "g", "paper": "+points"},
-    sections=True,
-    caption="""Effects in points, averaged over single seeds, with 95% intervals and corrected
-    p-values. Where runs are missing there is no row, unless train_study is set.""",
-    source=[counting, shuffled, results, cures, blind, notes],
+    tally,
+    formats="g",
+    caption="How many of each claim's tests got each verdict. A claim with no runs has no row.",
+    source=found.results,
 )
+show.table(
+    card[["verdict", "effect", "p", "seeds"]],
+    save_as="scorecard",
+    fold=f"Show all {len(card)} tests, with their effects",
+    formats={"p": "p", "seeds": "g"},
+    sections=True,
+    caption="Effects in points, over single seeds, with 95% intervals and corrected p-values.",
+    source=found.results,
+)
+said = {claim: set(rows.verdict) for claim, rows in card.groupby("claim")}
+said = {claim: said.get(claim, {"not tested"}) for claim in claims}
+removing = said[CANCEL] | said[HIDE]
+stands = said[EXISTS] == said[USES] == {"holds"} and "holds" not in removing
+stands &= "too small to matter" in removing
+verdicts = [" or ".join(sorted(one)) for one in (said[EXISTS], said[USES], removing)]
+show.finding(
+    stands,
+    """**The shortcut exists, and the RIT uses it on every route.** But in no test does removing the
+    habit clearly raise the accuracy.""",
+    otherwise="The shortcut exists: {v[0]}. It is used abroad: {v[1]}. It does harm: {v[2]}.",
+    v=verdicts,
+)
+if len(claims[HELPS]):
+    show.finding(
+        plan.name == "cpu"
+        and said[HELPS] == {"too small to matter"}
+        and said[WEAKENS] == {"holds", "open"},
+        """**On pretraining the card is mixed.** It gives {bert} no gain at home, and clearly weakens
+        the habit only on some routes. But {bert} is far smaller than the paper's BERT.""",
+        otherwise="Pretraining helps {bert} at home: {helps}. It weakens the habit: {weakens}.",
+        **dict(bert=bert, helps=sorted(said[HELPS]), weakens=sorted(said[WEAKENS])),
+    )
+if plan.is_own and above_chance(found.at_home, rit).effect.item().interval[0] <= 0:
+    show.say("**The RIT has not clearly learnt its task**, so its rows say little.")
 
 # %% [markdown]
 # ## A test that was planned
@@ -501,553 +312,326 @@ show.table(
 # [table]
 # -->
 # <!-- slide: What the planned test found
+# The **grammatical push** swaps only words that can stand in for each other, such as "is" and "was".
 # [sentence]
-# [sentence 2]
 # -->
 #
-# That scorecard is {term}`post hoc`. We had read the paper's results, and seen our own, before we
-# chose its tests. So we also did what {ref}`chapter 7 <base-rates>` recommends. We named two routes
-# on which no transformer had been scored, wrote down five claims with their tests and seeds in
-# {doc}`a plan <../docs/methods>`, and only then ran the models. These ten tests are a family of
-# their own. The plan also asks whether the RIT's push is larger than all 39 of its
-# {term}`placebos <placebo>`, in either direction. We have since learnt that this check is weak, as
-# chapter 5 explains, and that a direction which is nothing special passes one time in 80, where the
-# plan says 40. A plan is no use if it is mended afterwards, so we report what it asked for.
-
-
-# %% tags=["remove-input"]
-def recorded(systems, home, places, views):
-    """Read the scaled-down study's runs, which no other study's page shows."""
-    return pd.concat(
-        store.results(systems if ours else [], home, [place], [view], required=False)
-        for place in places
-        for view in views
-    )
-
-
-fresh = pd.concat(
-    recorded([*plan.pair, cure], home, [away], ["standard", "push", "grammatical"])
-    for home, away in CONFIRMATORY.items()
-)
-if not ours:
-    show.say(
-        """**The planned test and the next section are left out of this page**: their
-        results are for the book's scaled-down models alone."""
-    )
+# That scorecard is {term}`post hoc`: we had seen the results before we chose its tests. So we also
+# did what {ref}`chapter 7 <base-rates>` recommends. We named two routes on which no transformer had
+# been scored, wrote five claims into {doc}`a plan <../docs/methods>`, and only then ran the models.
+#
+# One claim answers the sceptic who says that nobody writes like our pushed texts. The
+# {term}`grammatical push` swaps only words that can stand in for each other: "is" and "was", "he"
+# and "she", "my" and "our", and a few more.
 
 # %%
-right, moved, nudged = (by_route(fresh, v) for v in ["standard", "push", "grammatical"])
+from helpers.study import CONFIRMATORY, ZERO_PUSH
+
+ours = plan.name == "cpu" and not corpus  # the plan was made for the book's own models
+systems, views = [*plan.pair, ZERO_PUSH] * ours, ["standard", "push", "grammatical"]
+fresh = scorecard.recorded(store, systems, CONFIRMATORY.items(), *views)
+right, moved, nudged = (scorecard.by_route(fresh, view) for view in views)
 promised = {
-    "The RIT uses stop words out of domain": test(moved, rit, against=0),
+    USES: test(moved, rit, against=0),
     "It does so on grammatical text too": test(nudged, rit, against=0),
-    "Pretraining weakens the habit": test(moved, rit, against=bert),
-    "Pretraining helps out of domain": test(right, bert, against=rit),
-    "The habit costs accuracy": test(right, cure.name, against=rit, paired_runs=True),
+    "Pretraining helps abroad": test(right, bert, against=rit),
+    WEAKENS: test(moved, rit, against=bert),
+    CANCEL: test(right, "zero push", against=rit, **paired),
 }
+planned = judge(promised)
 
 # %% tags=["remove-input"]
-if ours:
-    planned = judge(promised)
-    show.table(
-        planned[["verdict", "effect", "p"]],
-        save_as="planned",
-        formats={"p": "p"},
-        sections=True,
-        caption="The planned tests, in points, with 95% intervals and corrected p-values.",
-        source=fresh,
-    )
-    confirmed = set(planned.verdict.drop(COSTS)) == {"holds"}
+show.table(
+    planned[["verdict", "effect", "p"]],
+    save_as="planned",
+    formats={"p": "p"},
+    sections=True,
+    caption="The planned tests, in points, with 95% intervals and corrected p-values.",
+    source=fresh,
+)
+if confirmed := ours:
+    confirmed = set(planned.verdict.drop(CANCEL)) == {"holds"}
     show.finding(
-        confirmed and set(planned.verdict[COSTS]) <= NO_GAIN,
-        """**The main claim is confirmed.** On both new routes the RIT follows the stop
-        words, on grammatical text too. Pretraining raises the accuracy and weakens the
-        habit on both, so here the paper does better than on our first scorecard, where it
-        gave no gain at home and some routes stayed open. **Harm
-        on average is not confirmed.** Cancelling the push changes the accuracy by {gains}
-        points. Stop words that were learnt in one domain can be of some use in another.""",
-        otherwise="""The planned claim that {rit} uses stop words {uses}.
-        Cancelling its push changes its accuracy by {gains} points.""",
-        rit=rit,
-        uses=told(planned, USES),
-        gains=list(planned.effect[COSTS]),
+        confirmed
+        and set(planned.verdict[CANCEL]) == {"reversed", "too small to matter"},
+        """**Use is confirmed, and so is the benefit of pretraining abroad. Harm is not.** On one
+        route, cancelling the push even *loses* a little accuracy: stop words that were learnt in one
+        domain can be of some use in another.""",
+        otherwise="Of the ten planned tests, {held} hold.",
+        held=(planned.verdict == "holds").sum(),
     )
-    one, two = (
-        runs.placebos(recorded([plan.random], home, [away], ["placebo"]))[rit, away]
-        for home, away in CONFIRMATORY.items()
-    )
-    show.finding(
-        one.real < one.largest and two.real > two.largest,
-        """The placebo check passes from yelp-sample to twitter, where the real push on a
-        sample is {two.real:points} points and the largest placebo {two.largest:points}. It
-        **fails** from imdb to yelp-sample, with {one.real:points} against
-        {one.largest:points}. On that route the model is sensitive to stop words, but this
-        check does not show that the learnt direction is special.""",
-        otherwise="""The RIT's real push and its largest placebo are {one.real:points} and
-        {one.largest:points} points from imdb to yelp-sample, and {two.real:points} and
-        {two.largest:points} from yelp-sample to twitter.""",
-        one=one,
-        two=two,
-    )
+else:
+    show.say("**This section and the next are left out**: they test the book's models.")
 
 # %% [markdown]
 # (pretraining-and-size)=
-# ## Does pretraining protect?
+# ## Does size matter?
 #
-# <!-- slide
-# Each pretrained model against a RIT of its shape. MiniLM has six layers. This part is exploratory.
-# [table 2]
-# [sentence 2]
+# <!-- slide: Pretraining, at two sizes
+# BERT-tiny has two layers, and MiniLM six. Each is set against a RIT of its shape.
+# [table]
+# [sentence]
 # -->
 #
-# The paper's BERT is some two hundred times larger in its layers than BERT-tiny, so what
-# pretraining does may depend on size. We have four larger models, each of which had one epoch on
-# imdb. This section is exploratory, and makes no correction for the number of its tests.
-#
-# - **MiniLM** has six layers, and **RIT-mini** has its shape. They read the first 128 tokens
-#   of a text. MiniLM's pretraining is not BERT's: it was distilled from a larger model, and then
-#   trained on pairs of sentences.
-# - **BERT-base** is the paper's own model, with twelve layers. We have one run of each of two cheap
-#   recipes. The *short recipe* reads 256 tokens, but trains on only 4,000 reviews. The other trains
-#   on all the reviews, but reads only their first *64 tokens*.
-
-# %% tags=["remove-input"]
-systems, domains = [*plan.pair, *plan.larger], ["imdb", "rt", "twitter"]
-mini, rit_mini = MINILM.name, RIT_MINI.name
-bases = [BERT_BASE_CPU.name, BERT_BASE_EPOCH.name]
-sized = recorded(systems, "imdb", domains, ["standard", "push"])
-if ours:
-    compared = pd.concat([runs.ensembles(sized), papers_results("imdb")])
-    compared = compared[compared.view == "standard"]
-    accuracy = compared.pivot_table("accuracy", "system", "domain", sort=False)
-    scale = compared[compared.domain == "imdb"].set_index("system")[["seeds", "n"]]
-    show.table(
-        (100 * accuracy).join(
-            scale.astype("Int64").rename(columns={"n": "imdb texts"})
-        ),
-        caption="""Accuracy (%) of models trained on imdb. Three seeds make one ensemble. The
-        larger models are scored on a sample of imdb's test texts.""",
-        source=compared,
-    )
-    show.finding(
-        accuracy.imdb[bases].max() < accuracy.imdb["paper: BERT"],
-        """Neither of our BERT-base runs reaches the paper's {papers:points}% at home. The
-        short recipe scores {runs[0]:points}%. The 64-token run must judge each review by its
-        opening lines, and scores {runs[1]:points}%. These are single runs of cheaper
-        recipes, so they do not count against the paper.""",
-        otherwise="""At home the paper's BERT scores {papers:points}%, our short recipe
-        {runs[0]:points}%, and our 64-token run {runs[1]:points}%.""",
-        papers=accuracy.imdb["paper: BERT"],
-        runs=list(accuracy.imdb[bases]),
-    )
-
-# %% [markdown]
-# To see what pretraining does, we need a model and a RIT of its shape. We have such a pair at two
-# sizes, and put the same two questions to each.
+# BERT-tiny has two layers and the paper's BERT has twelve, so what pretraining does may depend on
+# size. We also trained **MiniLM**, which is pretrained and has six, and **RIT-mini**, which has its
+# shape. Each had one epoch on imdb. This section is exploratory, and its intervals are not
+# corrected for their number.
 
 # %%
+from_imdb = [("imdb", domain) for domain in ["imdb", "rt", "twitter"]]
+systems = [*plan.pair, *plan.larger] * ours
+sized = scorecard.recorded(store, systems, from_imdb, "standard", "push")
 right, moved = runs.by_example(sized), runs.by_example(sized, "push")
-rits = {bert: rit, mini: rit_mini}
-gained = {name: test(right, name, against=rits[name]).effect for name in rits}
-removed = {name: test(moved, rits[name], against=name).effect for name in rits}
+rits = {"BERT-tiny": "RIT-tiny", "MiniLM": "RIT-mini"}
+gained = pd.concat({one: test(right, one, against=rits[one]).effect for one in rits})
+removed = pd.concat({one: test(moved, rits[one], against=one).effect for one in rits})
 
 # %% tags=["remove-input"]
+show.table(
+    pd.DataFrame({"accuracy gained": gained, "push removed": removed}),
+    sections=True,
+    caption="Each pretrained model against its RIT, in points, with 95% intervals.",
+    source=sized[sized.system.isin([*rits, *rits.values()])],
+)
 if ours:
-    both = {"accuracy gained": pd.concat(gained), "push removed": pd.concat(removed)}
-    show.table(
-        pd.DataFrame(both),
-        sections=True,
-        caption="""What pretraining does at each size: a model against its RIT, in
-        points, over single seeds, with 95% intervals.""",
-        source=sized[sized.system.isin([*rits, *rits.values()])],
-    )
-    gentle = recorded(systems, "imdb", ["twitter"], ["grammatical"])
-    nudge = test(by_route(gentle, "grammatical"), rit_mini, against=mini).effect.item()
-    further = by_route(recorded(systems, "imdb", ["yelp-sample"], ["push"]), "push")
-    spared = test(further, rit_mini, against=mini).effect.item()
-    rest = test(further, mini, against=0).effect.item()
     show.finding(
-        all(one.interval[0] > 0 for one in [*gained[mini], *removed[mini], spared])
-        and all(one.interval[0] < 0 < one.interval[1] for one in [nudge, rest]),
-        """**With six layers, the picture is the paper's.** MiniLM is more accurate than its
-        RIT, even at home, and is pushed less far. On yelp-sample it moves
-        {spared:points} points less, and whether it moves at all stays open, at
-        {rest:points}. But on twitter the grammatical push does not separate the two:
-        RIT-mini's less MiniLM's is {nudge} points. And one epoch is little for a model
-        that starts from nothing: a RIT that trained for longer might close the gaps.""",
-        otherwise="""On yelp-sample, MiniLM's push is {rest} points, and RIT-mini's less
-        MiniLM's is {spared}. Under the grammatical push on twitter that gap is {nudge}.""",
-        spared=spared,
-        rest=rest,
-        nudge=nudge,
+        all(one.interval[0] > 0 for one in [*gained["MiniLM"], *removed["MiniLM"]]),
+        """**With six layers, the picture is the paper's.** MiniLM is more accurate than its RIT,
+        even at home, and is pushed less far everywhere.""",
+        otherwise="On imdb, rt and twitter, MiniLM is pushed {less} points less than its RIT.",
+        less=list(removed["MiniLM"]),
     )
 
 # %% [markdown]
 # <!-- slide: Is size a cure?
-# [figure]
+# We have two single runs of BERT-base, the paper's own model.
+# [table]
 # [sentence]
 # -->
 #
-# BERT-base has no RIT here, but we can still ask how far it moves, and how far it departs from the
-# true retention curve.
-
-# %% tags=["remove-input"]
-if ours:
-    every = sized.query("view == 'push' and domain != 'imdb'")
-    size = {system.name: system.size / 1e6 for system in systems}
-    aside = np.where(every.system.str.contains("RIT"), 1.2, 1)
-    every = every.assign(size=every.system.map(size) * aside, points=100 * every.push)
-    figure, grid = show.panels(1, 2, sharey=True)
-    style = dict(hue="system", style="system", palette=show.palette(size), s=70)
-    for axes, (at, rows) in zip(grid, every.groupby("domain"), strict=True):
-        sns.scatterplot(rows, x="size", y="points", alpha=0.8, ax=axes, **style)
-        axes.axhline(0, color="grey", linewidth=1)
-        axes.set_xscale("log")
-        axes.set_xticks([1, 10, 100], ["1", "10", "100"])
-        show.label(axes, x="Weights in layers (millions)", y="Push (points)", title=at)
-    show.figure(
-        figure,
-        caption="""The push out of domain against the size of the model, with a mark for
-        each seed. Pretrained models are in blue. The RITs stand a little to the right.""",
-        alt="A scatter plot for each domain of the push against model size, on a log scale.",
-        source=every,
-    )
-
-    tweets = sized[sized.domain == "twitter"]
-    sag = departing(by_route(tweets), "imdb", "twitter")
-    signs = {"departure": sag, "push": by_route(tweets, "push")}
-    signs = pd.DataFrame(
-        {name: helpers.compare(t, against=0).effects for name, t in signs.items()}
-    ).droplevel("test_set")
-    tampered = recorded(systems, "imdb", ["twitter"], ["placebo"])
-    checks = {name: one for (name, _), one in runs.placebos(tampered).items()}
-    passes = pd.Series({name: one.real > one.largest for name, one in checks.items()})
-    show.table(
-        signs.assign(**{"beats every placebo": passes}),
-        caption="""On twitter: the departure, in hundredths of AUC, and the push, in points.
-        BERT-base's 95% intervals cover the test texts alone, and leave out the seeds. The
-        placebos were tried on a sample, and not for the short recipe.""",
-        source=tweets,
-    )
-    means = signs.map(lambda result: result.effect)
-    show.finding(
-        means.departure[[mini, *bases]].max() < means.departure[[rit, rit_mini]].min()
-        and means.push[bases].min() > means.push[bert] / 2
-        and not passes.all(),
-        """The larger pretrained models depart less than either RIT, which points the
-        paper's way. But **size alone is no cure**, as far as two single runs can tell:
-        those of BERT-base move by {base:points} points, against {tiny:points} for BERT-tiny.
-        And the placebo check **fails** for {failed}. It is a blunt check, and the word effects
-        of chapter 5 find the learnt direction in these models too.""",
-        otherwise="""On twitter the two runs of BERT-base move by {base:points} points, and
-        BERT-tiny by {tiny:points}. The placebo check fails for {failed}.""",
-        base=list(means.push[bases]),
-        tiny=means.push[bert],
-        failed=passes.index[~passes],
-    )
-
-# %% [markdown]
-# ## Is 50% the right baseline?
-#
-# <!-- slide
-# Most of boolq's answers are "yes". Is the paper's result better than always saying so?
-# [output]
-# [table]
-# -->
-#
-# We turn to the four open questions. They concern the paper's corpora and the book's own runs,
-# whichever `corpus` or `model` the scorecard tested.
-#
-# The paper compares its accuracies with 50%, which is right for a balanced corpus. But its code
-# leaves boolq unbalanced, as {ref}`chapter 2 <shuffled-stop-words>` found. Most answers are "yes",
-# and a program that always says so is right more than half the time. Is the paper's SSW result
-# better than this program?
-#
-# McNemar's test needs to know on how many questions the two disagree, and a published accuracy does
-# not tell us. We can still try every possibility. The two disagree exactly when the model answers
-# "no", and the accuracy fixes how many more of those answers were right than wrong. That lead is
-# fixed, so the more often the model said "no", the more easily luck explains it.
+# One epoch is little for a model that starts from nothing, so a longer run might close those gaps.
+# Of BERT-base itself we have two single runs, with cheap recipes: one trains on only 4,000 reviews,
+# and one reads only their first 64 tokens. They have no RIT, but we can ask how far they move.
 
 # %%
-counted = store.results([COUNTING.variant(COUNTING.name, smoothing=0)], "boolq")
-boolq, claimed = counted.scores.item(), published("table_2").loc["SSW", "boolq"] / 100
-lead = round(claimed * boolq.n) - boolq.labels.sum()
-wrong = np.arange((boolq.labels == 0).sum() - lead + 1)  # times "no" was wrong
-noes = 2 * wrong + lead
-pvalues = 2 * scipy.stats.binom.cdf(wrong, noes, 0.5)
-most = noes[pvalues < alpha].max(initial=0)
-print(f"The paper scores {claimed:.1%}, and always saying “yes” {boolq.majority:.1%}.")
-print(f"That is a lead of about {lead} questions.")
-print(f"It is significant only if the model said “no” at most {most:,} times.")
-
-# %% [markdown]
-# The paper does not say how often it did. For our own runs on stop words, we have every answer. So
-# we test each system against always answering "yes", by plain and by balanced accuracy.
-
-# %%
-networks = [BERT_TINY, BERT_BASE_CPU, BERT_BASE]
-seeded = store.results(networks, "boolq", **on_ssw, required=False)
-answers = pd.concat([runs.by_example(counted), runs.by_example(seeded, "ssw")])
-
-over_yes = answers.assign(score=answers.score - (answers.gold == 1))
-plain = helpers.compare(over_yes, against=0).effects
-by_class = helpers.compare(answers, against=0.5, metric="balanced_accuracy").effects
+tweets = scorecard.recorded(store, systems, [("imdb", "twitter")], *views[1:])
+edits = {view: runs.by_example(tweets, view) for view in views[1:]}
+moves = pd.DataFrame({v: helpers.compare(edits[v], against=0).effects for v in edits})
 
 # %% tags=["remove-input"]
 show.table(
-    pd.DataFrame({"accuracy": plain, "balanced accuracy": by_class}).droplevel(1),
-    caption="The lead over always answering “yes” on boolq, in points, with 95% intervals.",
-    source=[counted, seeded],
+    moves.droplevel("test_set").rename(columns={"grammatical": "grammatical push"}),
+    caption="""From imdb to twitter, in points. BERT-base's 95% intervals cover the test texts
+    alone, and leave out the seeds.""",
+    source=tweets,
 )
-show.finding(
-    plain.iloc[0].interval[1] < 0 < by_class.iloc[0].interval[0],
-    """The two measures ask different things. Balanced accuracy asks whether the stop words
-    carry *any* information, and counting shows that they do. Plain accuracy asks whether
-    there is enough to be of use on the corpus as it stands, and by that measure counting
-    clearly loses.""",
-    otherwise="Counting's lead is {plain:side} by accuracy, and {by_class:side} if balanced.",
-    plain=plain.iloc[0],
-    by_class=by_class.iloc[0],
-)
+if ours:
+    show.finding(
+        all(one.interval[0] > 0 for one in moves.push),
+        """**Neither size nor pretraining ends the habit.** Every one of these models is pushed.""",
+        otherwise="On twitter, the pushes are {pushes} points.",
+        pushes=list(moves.push),
+    )
 
 # %% [markdown]
-# The row for BERT-base has the paper's own model and recipe. An ensemble of its three seeds is the
-# nearest that we have to the answers behind the published figure.
-
-# %% tags=["remove-input"]
-repeat = runs.ensembles(seeded).set_index("system").scores[BERT_BASE.name]
-over = stats.mcnemar_test(repeat.correct, repeat.labels == 1)
-refusals = (repeat.predictions == 0).sum()
-show.finding(
-    refusals > most and over.interval[0] < 0 < over.interval[1],
-    """It says "no" {refusals:,} times, which is too often for a lead of the paper's size to be
-    significant. Its own lead is {over} points. So even at the published scale, **we cannot show
-    that boolq's stop words beat always answering "yes"** by plain accuracy. The paper's models
-    may have said "no" less often than ours.""",
-    otherwise="""It says "no" {refusals:,} times, and its lead is {over} points.""",
-    refusals=refusals,
-    over=over,
-)
-
-# %% [markdown]
-# ## Are stop words really meaningless?
+# ## Would any tampering do as much?
 #
 # <!-- slide
-# Perhaps the score just reads "not". Remove such words, and then random words that are as frequent.
+# A **placebo** is an edit as large as the push, in a random direction. We try 39.
+# [table]
+# -->
+# <!-- slide: A blunt check
+# [sentence]
+# - A few words make most of the edit, so some placebos land near the real direction.
+# - Every model meets the same placebos, so they share their luck.
+# -->
+#
+# The sceptic's other objection is that *any* edit on this scale might move a model as far. The
+# answer is a {term}`placebo`. For each stop word we toss a coin, and on heads exchange its shares
+# of the two pools. The edit is just as large and just as ugly, but points in a random direction.
+# Our plan asks that the real push be larger than all 39 placebos, in either direction. (Chapter 5
+# makes the placebos for models of your own.)
+
+# %%
+tried = [*found.routes, *CONFIRMATORY.items()] if ours else found.routes
+tampered = scorecard.recorded(store, systems or plan.pair, tried, "placebo")
+checks = scorecard.placebo_checks(tampered)
+checks["passes"] = checks.real > checks.largest
+
+# %% tags=["remove-input"]
+show.table(
+    checks.rename(columns={"real": "real push", "largest": "largest placebo"}),
+    formats="points",
+    sections=True,
+    caption="The real push and the largest of its placebos, in points, on a sample of texts.",
+    source=tampered,
+)
+passes = checks.passes.to_dict()
+show.finding(
+    ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1,
+    """**The check is only partly passed**: by {passed} of these {rows}, and by {rit} on just one of
+    the two planned routes.""",
+    otherwise="Placebos are recorded for {rows} of the models and routes, and {passed} pass.",
+    **dict(rit=rit, passed=checks.passes.sum(), rows=len(checks)),
+)
+
+# %% [markdown]
+# We have since learnt that it is a blunt check. A few common words make most of the edit, so among
+# 39 tosses some will land near the real direction, or near its opposite. Every model meets the same
+# coins, so they share their luck. And a direction that is nothing special passes one time in 80,
+# where the plan says 40. A plan is no use if it is mended afterwards, so we report what it asked
+# for. The word effects of {ref}`chapter 5 <out-of-domain>` get more out of the same edits.
+#
+# ## Is the shortcut spurious?
+#
+# <!-- slide: Are stop words really meaningless?
+# Perhaps the score just reads "not" and "but".
 # [figure]
 # -->
 # <!-- slide: How much of the shortcut is meaning?
 # [sentence]
+# That is why the push leaves the negations alone.
 # -->
 #
 # The argument that the shortcut is *spurious* rests on stop words having nothing to do with the
-# label. But the list holds "not" and "no", which have a great deal to do with a complaint. Perhaps
-# the likelihood ratio is just reading those.
+# label. But the English list holds "not" and "no", which have a great deal to do with a complaint,
+# and words of contrast and degree, such as "but", "too" and "very". Perhaps the likelihood ratio is
+# just reading those.
 #
-# So we take them away: first the negations, and then words of contrast and degree as well. Removing
-# any words loses some information, so for comparison we also remove sets of other stop words,
-# drawn at random until they are just as frequent. A bar covers the middle 95% of those random
-# removals. A dot to its left means that the chosen words mattered more than others as common.
-#
-# That asks whether the chosen words are *needed*. Whether they are *enough* is another question, so
-# we also score the texts by those words alone.
+# So we score the texts without those *meaningful* words, and then by them alone. Removing any words
+# loses some information, so for comparison we also remove random sets of other stop words that are
+# just as frequent.
+
+# %%
+from helpers.study.measurements.claims import removals
+
+homes = [corpus] if corpus else corpora
+measured = store.each(lambda name: store.measure(removals, corpus=name), homes)
+ablation = scorecard.by_corpus(measured)
+aucs = ablation[~ablation.random].pivot_table("auc", "corpus", "removed", sort=False)
+left = (aucs["all meaningful"] - 0.5) / (aucs.nothing - 0.5)
 
 # %% tags=["remove-input"]
-measured = store.each(lambda c: store.measure(removals, corpus=c), corpora)
-ablation = pd.concat(
-    r.table.assign(corpus=corpus_label(c)) for c, r in measured.items()
-)
-aucs = ablation[~ablation.random].pivot_table("auc", "corpus", "removed", sort=False)
-drawn = ablation[ablation.random]
+import seaborn as sns
 
-figure, grid = show.panels(1, 2, height=3.3, sharex=True, sharey=True)
-titles = {
-    "negations": "Without negations",
-    "all meaningful": "Without contrast and degree too",
-}
+figure, axes = show.panels(height=1.5 + 0.3 * len(aucs))
+drawn = ablation[ablation.random & (ablation.removed == "all meaningful")]
 bars = dict(errorbar=("pi", 95), linestyle="none", marker="", color="silver", lw=8)
-for axes, (kind, title) in zip(grid, titles.items(), strict=True):
-    sns.pointplot(drawn[drawn.removed == kind], x="auc", y="corpus", ax=axes, **bars)
-    axes.plot(aucs.nothing, aucs.index, "k|", markersize=13, label="whole list")
-    axes.plot(aucs[kind], aucs.index, "C2o", label="these words removed")
-    if kind != "negations":
-        axes.plot(aucs["all others"], aucs.index, "C3x", label="these words alone")
-    show.label(axes, x="AUC on the test split", title=title)
+sns.pointplot(drawn, x="auc", y="corpus", ax=axes, **bars)
+axes.plot(aucs.nothing, aucs.index, "k|", markersize=13, label="whole list")
+axes.plot([], [], color="silver", lw=8, label="less random words")
+axes.plot(aucs["all meaningful"], aucs.index, "C2o", label="less the meaningful")
+axes.plot(aucs["all others"], aucs.index, "C3x", label="the meaningful alone")
+show.label(axes, x="The likelihood ratio's AUC on the test split")
 show.figure(
     figure,
-    caption="The likelihood ratio without its most meaningful words. The words of contrast "
-    f"and degree are our own choice: {show.listed(CONTRAST_AND_DEGREE)}.",
+    caption="""The stop words with and without those of negation, contrast and degree, which are our
+    own choice. A grey bar covers the middle 95% of the random removals.""",
     alt="For each corpus, the AUC with the whole list, less the chosen words, and less others.",
     source=measured,
 )
-floor = drawn[drawn.removed == "negations"].groupby("corpus").auc.quantile(0.025)
-negated = aucs.index[aucs.negations < floor[aucs.index]]
-left = (aucs["all meaningful"] - 0.5) / (aucs.nothing - 0.5)
 enough = aucs.index[aucs["all others"] > aucs["all meaningful"] - 0.02]
 show.finding(
-    len(negated) and left.min() > 0.5 and 0 < len(enough) < len(aucs),
-    """Losing the negations costs more than nearly any random removal on {negated}. And on
-    {enough}, the words of negation, contrast and degree do about as well *alone* as all the
-    other stop words together. **So a good part of the “shortcut” is plain meaning.** It is
-    not all meaning: on every corpus, at least {left:.0%} of the AUC's distance from one half
-    outlives those words. The two sets overlap in what they tell, so the signal cannot be
-    said to lie in either. Our push leaves the negations alone for this reason.""",
-    otherwise="""The negations matter more than nearly any random words on {negated}. The
-    chosen words alone come within 0.02 of all the others on {enough}. At least {left:.0%} of
-    each AUC's distance from one half outlives them.""",
-    negated=negated,
-    enough=enough,
-    left=left.min(),
+    len(enough) and left.min() > 0.5 and aucs.nothing.min() > 0.55,
+    """**A good part of the shortcut is plain meaning.** On {enough}, the meaningful words do about
+    as well alone as all the others together. But it is not all meaning: at least {left:.0%} of the
+    AUC's lead over one half outlives them.""",
+    otherwise="The meaningful words alone have an AUC of {alone:.2f}, and the others {rest:.2f}.",
+    **dict(enough=enough, left=left.min()),
+    **dict(alone=list(aucs["all others"]), rest=list(aucs["all meaningful"])),
 )
 
 # %% [markdown]
-# ## Does equation 2 hold?
-#
-# <!-- slide
-# A spurious feature should say nothing on other corpora: an AUC near one half, off the diagonal.
+# <!-- slide: Does it belong to one corpus?
+# A spurious feature should say nothing on other corpora: an AUC near one half.
 # [figure]
 # [sentence]
 # -->
 #
-# The paper's equation 2 says that a {term}`spurious feature` tells us nothing about the label over
-# the whole of a task's possible inputs. We have no sample of those, but we have several corpora. We
-# fit the likelihood ratio on each and test it on every other. If the feature belongs to one corpus
-# alone, the AUC should be near one half off the diagonal.
+# Chapter 1 gave another test: a {term}`spurious feature` tells us nothing about the label in the
+# world at large. We have no sample of that, but we have other corpora. If the stop-word score
+# belongs to the corpus that it was fitted on, its AUC should be near one half on the rest.
 
 # %%
-transfer = store.results([COUNTING], corpora, corpora)
+places = [corpus, *targets] if corpus else corpora
+transfer = store.results([plan.counting], homes, places)
 matrix = transfer.pivot_table("auc", "source", "domain", sort=False)
+elsewhere = matrix.iloc[0].drop(matrix.index[0]).dropna()
 
 # %% tags=["remove-input"]
-figure, axes = show.panels(height=3.6)
-colours = dict(cmap="RdBu", center=0.5, cbar_kws={"label": "AUC"})
+figure, axes = show.panels(height=1.2 + 0.4 * len(matrix))
+colours = dict(cmap="RdBu", center=0.5, cbar=False)
 sns.heatmap(matrix, annot=True, fmt=".2f", linewidths=1, ax=axes, **colours)
 axes.tick_params(axis="y", rotation=0)
 show.label(axes, x="Tested on", y="Fitted on")
 show.figure(
     figure,
-    caption="How well each corpus's stop-word score ranks the test texts of each.",
+    caption="The AUC of each corpus's stop-word score, on the test texts of each.",
     alt="A heat map of AUC, by the corpus fitted on (rows) and the corpus tested on.",
     source=transfer,
 )
-elsewhere = matrix.iloc[0].drop(matrix.index[0]).dropna().sort_values()
 if len(elsewhere):
     show.finding(
         elsewhere.max() > 0.6 and elsewhere.min() < 0.55,
-        """The score that was fitted on {first} has an AUC of {ends[0]:.2f} on {places[0]},
-        and of {ends[1]:.2f} on {places[1]}. So equation 2 is a matter of degree. Much of the
-        pattern is shared between some corpora, and it fades as the task changes.""",
-        otherwise="The score fitted on {first} has AUCs of {ends:.2f} on {places}.",
-        first=matrix.index[0],
-        ends=[elsewhere.max(), elsewhere.min()],
-        places=elsewhere.index[[-1, 0]],
+        """**It is spurious only in part.** The score from {first} has an AUC of {ends[0]:.2f} on
+        {near}, and of {ends[1]:.2f} on {far}. It fades as the task changes.""",
+        otherwise="Elsewhere, the score from {first} has AUCs between {ends:.2f}.",
+        **dict(first=matrix.index[0], ends=[elsewhere.max(), elsewhere.min()]),
+        **dict(near=elsewhere.idxmax(), far=elsewhere.idxmin()),
     )
 
 # %% [markdown]
-# <!-- slide: A sharper test
-# People edited imdb reviews as little as possible, so as to reverse their sentiment. A purely
-# spurious feature should be the same in both versions.
-# . . .
-# [sentence 2]
-# -->
-#
-# There is a sharper test. {cite:t}`kaushik2020` had people edit imdb reviews as little as
-# possible, so as to reverse their sentiment. In these {term}`counterfactual pairs`, whatever causes
-# the label has changed, and little else has. A purely spurious feature should be the same in both
-# versions. We use only the pairs whose original our models were never trained or tuned on.
+# That is a fair test only if the corpora hold different texts. So we count the test texts of one
+# that are also in a training split, ignoring case, spacing and punctuation.
 
 # %%
-edits = store.evaluate(runs.Training(corpus="imdb").on("counterfactual"))
-pairs = edits.gold.assign(score=edits.scores)
-by_label = pairs.pivot(index="pair", columns="label", values="score")
-moves = stats.sign_test(by_label[1], by_label[0])
-moves
+pairs = [("sst", "rt"), ("rt", "sst"), ("imdb", "imdb")]
+shared = scorecard.leaks(store, [(one, corpus) for one in places] if corpus else pairs)
 
 # %% tags=["remove-input"]
-before, after = (stats.auc_test(t.score, t.label) for _, t in pairs.groupby("edited"))
-show.finding(
-    after.interval[1] < 0.5 and moves.pvalue < alpha and moves.effect > 0,
-    """On the originals, imdb's stop-word score has an AUC of {before:plain}. On their
-    edited versions it has {after:plain}, so it still favours the old label, as a spurious
-    feature should. Yet within a pair the positive version scores higher in {higher:.0%}
-    of cases, and lower in only {lower:.0%}. The edits do move it towards the new label, so
-    it is not purely spurious.""",
-    otherwise="""The stop-word score of imdb has an AUC of {before:plain} on the originals,
-    and {after:plain} on their edits. The positive version scores higher in {higher:.0%}.""",
-    before=before,
-    after=after,
-    higher=(by_label[1] > by_label[0]).mean(),
-    lower=(by_label[1] < by_label[0]).mean(),
-)
-
-# %% [markdown]
-# ## Are the domains independent?
-#
-# <!-- slide
-# [table]
-# [sentence]
-# -->
-#
-# Six corpora sound like six pieces of evidence. That is so only if they hold different texts. We
-# count the test texts that also occur in a training split, ignoring case, spacing and punctuation.
-
-# %% tags=["remove-input"]
-counts = {
-    f"{a} in {b}": store.measure(overlaps, corpus=a, other_corpus=b)
-    for a, b in [("sst", "rt"), ("rt", "sst"), ("imdb", "imdb")]
-}
-tally = pd.concat({name: record.table for name, record in counts.items()}).droplevel(1)
-tally = tally.query("split == 'test' and other_split == 'train'")[["rows", "shared"]]
-tally["share"] = tally.shared / tally.rows
 show.table(
-    tally,
+    shared[["rows", "shared", "share"]],
     formats={"share": ".1%"},
     caption="Test texts of one corpus that are in the training split of another, or its own.",
-    source=counts,
+    source=shared,
 )
 show.finding(
-    tally.share["sst in rt"] > 0.5 and tally.share["imdb in imdb"] < 0.01,
-    """So sst and rt are largely one collection, cut in different places. That does no harm
-    to the paper, which never trains on one and tests on the other. But they count as one
-    witness, and any cell of our matrix that joins them is partly a score on training data.
-    The leak within imdb could raise an accuracy by {leak:points} points at most.""",
-    otherwise="The leak within imdb could raise an accuracy by {leak:points} points at most.",
-    leak=tally.share["imdb in imdb"],
+    shared.share.get("sst in rt", 0) > 0.5,
+    """So sst and rt are largely one collection. The paper never trains on one and tests on the
+    other, but they count as one witness.""",
+    otherwise="At most {most:.1%} of a test split is shared.",
+    most=shared.share.max(),
 )
 
 # %% [markdown]
 # ## Summary
 #
-# <!-- slide
+# <!-- slide: Which claims survive?
 # [sentence]
-# [paragraph]
 # -->
 
 # %% tags=["remove-input"]
 show.finding(
-    ours and exists and used and harmless and confirmed and pays,
-    """**The paper is right that the shortcut exists, and that models carry it abroad.**
-    On the two routes that we set aside, {rit} is pushed by {pushes:points} points, and
-    pretraining takes away {gaps:points} of them. It weakens the habit, and does not end it.
-    **We could not show that the habit costs accuracy abroad**, though at home it does on the
-    reviews that it misleads. These are verdicts on our small
-    models, and not on the paper's.""",
-    otherwise="""On this page's scorecard, the claim that the shortcut exists {exists}. That
-    {rit} uses it out of domain {uses}. That this costs accuracy {costs}.""",
-    rit=rit,
-    pushes=[one.effect for one in promised[USES].effect],
-    gaps=[one.effect for one in promised[WEAKENS].effect],
-    **links,
+    stands
+    and confirmed
+    and "holds" not in set(planned.verdict[CANCEL])
+    and len(enough),
+    """- **The shortcut exists**, though a good part of it is plain meaning.
+    - **Models use it abroad**, on the routes that we set aside too.
+    - **Pretraining weakens the habit**, in the planned tests and at six layers, and does not end it.
+    - **We could not show that it costs accuracy**, on average.""",
+    otherwise="The shortcut exists: {v[0]}. It is used abroad: {v[1]}. It does harm: {v[2]}.",
+    v=verdicts,
 )
 
 # %% [markdown]
 # A paper's conclusion is usually a chain of claims, and they need not stand or fall together. This
 # one runs from "the shortcut exists", through "models use it", to "it harms them". Each link needed
 # a different kind of evidence: a held-out test, an intervention on the input, and an intervention
-# on the model.
-#
-# The open questions taught something else. No test would have told us that a corpus was unbalanced,
-# that a stop list held "not", or that two corpora shared most of their text. We found those by
-# looking at the data.
+# on the model. These are verdicts on the models that were tested here, and not on the paper's. And
+# an average can hide who pays: chapters {ref}`9 <mitigation>` and {ref}`14 <when-it-hurts>` look at
+# the texts whose stop words mislead.
 #
 # <!-- slide: Check yourself
 # [questions]
@@ -1066,9 +650,8 @@ show.finding(
 # ## Glossary
 #
 # ```{glossary}
-# balanced accuracy
-#   The mean of the accuracies on each class. Any answer that ignores the input scores one over the
-#   number of classes.
+# grammatical push
+#   The push, made only with swaps that keep a text's grammar and verdict.
 #
 # post hoc
 #   Of an analysis: chosen after the results were seen.
@@ -1103,7 +686,7 @@ show.finding(
 # ```
 
 # %%
-raw = np.array([test.pvalue for test in card.effect])
+raw = np.array([one.pvalue for one in card.effect])
 methods = ["benjamini-hochberg", "holm", "bonferroni"]
 options = {"none": raw} | {m: stats.adjust_pvalues(raw, method=m) for m in methods}
 passed = {
@@ -1114,6 +697,31 @@ print(pd.Series(passed).to_string())
 # %% [markdown]
 # A correction changes only the claims whose p-values lie near the threshold. Where the counts
 # agree, the choice of method is not what the conclusions rest on.
+#
+# ```{solution-end}
+# ```
+#
+# ```{exercise}
+# :label: flipped-reviews
+# {cite:t}`kaushik2020` had people edit imdb reviews as little as possible, so as to reverse their
+# sentiment. A purely spurious score should not follow the label within such
+# {term}`counterfactual pairs`. Evaluate `runs.Training(corpus="imdb").on("counterfactual")`, whose
+# `gold` has each text's `pair` and `label`. How often does the positive version score higher?
+# ```
+#
+# ```{solution-start} flipped-reviews
+# :class: dropdown
+# ```
+
+# %%
+edited = runs.Store().evaluate(runs.Training(corpus="imdb").on("counterfactual"))
+versions = edited.gold.assign(score=edited.scores).pivot_table("score", "pair", "label")
+higher, lower = (versions[1] > versions[0]).mean(), (versions[1] < versions[0]).mean()
+print(f"Higher in {higher:.0%} of the pairs, and lower in {lower:.0%}.")
+
+# %% [markdown]
+# The edits change little but the meaning, and they move the score towards the new label. So it is
+# not purely spurious.
 #
 # ```{solution-end}
 # ```

@@ -9,10 +9,13 @@ confident-predictions: >-  # grouped by the probability of one class
   list(pd.Series(neural.correct).groupby(pd.qcut(pd.Series(chances).rank(), 5, labels=False)).mean())
 flipped-answers: "[flips.loc[rit].sum(), 0]"  # as if every change went with the push
 build-the-push: np.mean(chance(shares["up"]) - bayes.predict_proba(lines.test.text)[:, 1])
+within-a-class: >-  # over both classes together
+  helpers.retention_curve(routes.counted.scores[0].scores, said.predictions).auc
 three-test-sets: "[test.pvalue / 2 for test in tests.values()]"  # one-sided
 build-the-bootstrap: list(apart)
 lift-the-curse: "[1, 1, 1]"  # all the studies, published or not
 other-corrections: "[int((p < alpha).sum()) for p in options.values()]"  # reversed claims too
+flipped-reviews: 1 - lower  # with the ties
 across-classes: beta
 fragile-lists: "[f(result.pvalue for result in without.values()) for f in (min, max)]"
 audit-an-author: "[True, True]"

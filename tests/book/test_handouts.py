@@ -23,7 +23,9 @@ def read(build, audience, name):
 
 
 def code(notebook):
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    """List the visible code, which must run with every hidden cell deleted."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [cell.source for cell in cells if "remove-input" not in cell.metadata.get("tags", [])]
 
 
 @each_chapter

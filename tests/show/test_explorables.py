@@ -57,27 +57,6 @@ def test_the_threshold_moves_by_keyboard_and_counts_what_lies_below_it(visit):
     assert figures.all_text_contents() == ["0", "75.0%"]
 
 
-def test_the_dial_shows_the_record_and_a_still_picture_on_paper(visit):
-    rows = pd.DataFrame(
-        [
-            (system, "it is <b>", dose, text, 0.5 + slope * dose)
-            for system, slope in [("RIT-tiny", 0.1), ("Control", 0)]
-            for dose, text in enumerate(["no is <b>", "it is <b>", "it and <b>"])
-        ],
-        columns=["system", "sentence", "dose", "text", "p"],
-    )
-    tab = visit(explorables.dial(rows))
-    tab.locator("input").press("End")
-    assert tab.locator("[role=status] b").all_text_contents() == ["70.0%", "50.0%"]
-    assert tab.inner_text(".words").strip() == "it and <b>"
-    assert tab.inner_text("q") == "it is <b>"
-    assert tab.locator(":is(input, select):not([autocomplete=off])").count() == 0
-    assert not tab.is_visible("img")
-    tab.emulate_media(media="print")
-    assert tab.is_visible("img")
-    assert not tab.is_visible("input")
-
-
 def test_a_long_address_does_not_widen_a_page(visit):
     tab = visit("")
     tab.set_content(standalone("Address", f"<p>https://example.org/{'a' * 200}</p>"))

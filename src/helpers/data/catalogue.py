@@ -19,7 +19,7 @@ PAPER_CORPORA = ("imdb", "rt", "twitter", "sst", "yelp-sample", "boolq")
 _POSITIVE_EMOTIONS = (1, 2, 5)  # joy, love and surprise, against sadness, anger and fear
 
 _NLI = ("entailment", "neutral", "contradiction")  # as the hub numbers them
-# Written and labelled by a language model, for chapter 5's dial.
+# Written and labelled by a language model, for the view dial.
 _INVENTED = (
     ("The plot is slight but it is a pleasure to be with these people for an hour", 1),
     ("I had been waiting for this all week and it was over before it got going", 0),

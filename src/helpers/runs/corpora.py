@@ -1,6 +1,6 @@
 """The corpora that a store reads, each of them once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import TypeVar
@@ -9,7 +9,7 @@ import pandas as pd
 
 from helpers.data.catalogue import CATALOGUE
 from helpers.data.corpora import Corpus, check_corpus, corpus_label, load_corpus
-from helpers.data.labels import match_classes
+from helpers.data.labels import SIDES, label_key, match_classes
 from helpers.data.report import Report
 from helpers.data.rows import fingerprint
 from helpers.data.sources import Folder, mirror_folder
@@ -56,8 +56,14 @@ class Corpora:
         return found
 
     def class_numbers(self, spec: Evaluation) -> list[int]:
-        """Match the classes of an evaluation's corpus, by name, to the numbers of its model's."""
-        known, classes = self._classes(spec.training.corpus), self._classes(spec.corpus)
+        """Match the classes of an evaluation's corpus to the numbers of its model's.
+
+        They are matched by which is positive, if the evaluation says that, and otherwise by name.
+        """
+        known, classes = self.classes(spec.training.corpus), self.classes(spec.corpus)
+        ours, theirs = (_positive_class(names, spec.positive) for names in (known, classes))
+        if spec.positive and ours is not None and theirs is not None:
+            return [0, 1] if ours == theirs else [1, 0]
         if classes != known:
             try:
                 classes = tuple(match_classes(pd.Series(classes), known, Report()))
@@ -69,7 +75,8 @@ class Corpora:
                 ) from None
         return [known.index(name) for name in classes]
 
-    def _classes(self, name: str) -> tuple[str, ...]:
+    def classes(self, name: str) -> tuple[str, ...]:
+        """Name a corpus's classes, with no download."""
         return CATALOGUE[name].classes if name in CATALOGUE else self.get(name).classes
 
     def _fingerprint_at_hand(self, name: str) -> str | None:
@@ -81,3 +88,10 @@ class Corpora:
             with suppress(InputError):  # a mirror need not hold every corpus
                 return fingerprint(self.get(corpus).split(split))
         return None
+
+
+def _positive_class(classes: Sequence[str], named: Sequence[str]) -> int | None:
+    """Find the one of two classes that is `named`, or else that is a word such as yes or true."""
+    keys, wanted = list(map(label_key, classes)), set(map(label_key, named))
+    found = [key for key in keys if key in wanted] or [key for key in keys if SIDES.get(key) == 1]
+    return keys.index(found[0]) if len(keys) == 2 and len(found) == 1 else None

@@ -108,7 +108,9 @@ class Subtraction(Correction):
     def _feature(self, computer: Computer, spec: Evaluation) -> Floats:
         model = spec.training
         seed = model.seed if spec.redraws else 0  # the other views hold the same words at any seed
-        ratio = Training(corpus=model.corpus, stop_words=model.stop_words, seed=seed)
+        ratio = Training(
+            corpus=model.corpus, stop_words=model.stop_words, seed=seed, positive=model.positive
+        )
         return computer.evaluate(spec.replace(training=ratio)).scores
 
 

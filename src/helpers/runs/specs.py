@@ -177,6 +177,10 @@ class Training(Spec):
     dose : float, optional
         Choose the training and tuning rows, balanced and unedited, so that the cue's score agrees
         with this share of their labels. The seed chooses among them.
+    positive : list of str
+        The name of the positive class, in each file of yours that the model is trained or tested
+        on. It matches the classes of two corpora that name them differently, and changes nothing
+        that is learnt.
     """
 
     kind: ClassVar[str] = "training"
@@ -203,6 +207,7 @@ class Training(Spec):
     mitigation: str | None = None
     cue: str = "stopwords"
     dose: float | None = None
+    positive: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self._set("corpus", check_corpus(self.corpus))
@@ -213,6 +218,8 @@ class Training(Spec):
         self._set("model", str(folder.absolute()) if local else model)
         if not (isinstance(self.stop_words, str) and self.stop_words == "english"):
             self._set("stop_words", load_stop_words(self.stop_words))
+        names = [self.positive] if isinstance(self.positive, str) else self.positive
+        self._set("positive", tuple(sorted(map(str, names))))
         self._choice("view", VIEWS)
         self._choice("schedule", ("constant", "linear"))
         if self.mitigation is not None:
@@ -243,9 +250,10 @@ class Training(Spec):
             self._set(name, self.__dataclass_fields__[name].default)
 
     def canonical(self) -> dict[str, Any]:
-        """Leave the cue out where it changes nothing that is learnt."""
-        fields, learnt = super().canonical(), self.mitigation or self.dose is not None
-        return {name: value for name, value in fields.items() if name != "cue" or learnt}
+        """Leave out what changes nothing that is learnt."""
+        cue_matters = self.mitigation or self.dose is not None
+        idle = ["positive"] if cue_matters else ["positive", "cue"]
+        return {name: value for name, value in super().canonical().items() if name not in idle}
 
     @property
     def is_correction(self) -> bool:
@@ -292,13 +300,21 @@ class Evaluation(Spec):
         self._number("sample_seed", int, 0)
 
     def canonical(self) -> dict[str, Any]:
-        """Also say which splits make the whole, if not all three, and which cue is pushed."""
+        """Also say which splits make the whole, which cue is pushed, and how classes match."""
         fields, parts = super().canonical(), about(self.corpus).distinct_splits
         if self.split == WHOLE and len(parts) < len(SPLITS):
             fields["split"] = "+".join(parts)
         if self.view not in VIEWS and self.training.cue != Training.cue:
             fields["cue"] = self.training.cue
+        if self.positive:
+            fields["positive"] = self.positive
         return fields
+
+    @property
+    def positive(self) -> tuple[str, ...]:
+        """The names that match this corpus's classes to the model's, if one corpus is a file."""
+        corpora = {self.corpus, self.training.corpus}
+        return self.training.positive if len(corpora) > 1 and corpora - CATALOGUE.keys() else ()
 
     @property
     def redraws(self) -> bool:

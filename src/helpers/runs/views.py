@@ -11,6 +11,7 @@ from helpers.runs.specs import DIAL, GRAMMATICAL_VIEWS, PLACEBO, PUSH_VIEWS, Eva
 from helpers.text.views import redraw_stop_words, view
 
 _DIAL_STEPS, _DIAL_DRAWS = np.linspace(0, 1, 9), 40
+COPIES = {PLACEBO: 2 * (1 + PLACEBOS), DIAL: len(_DIAL_STEPS) * _DIAL_DRAWS}  # of each text
 
 
 def in_view(spec: Evaluation, rows: pd.DataFrame, cue: Callable[[], Editable]) -> pd.DataFrame:

@@ -117,43 +117,8 @@
     };
   }
 
-  function dial(box, { sentences, colours }) {
-    const last = sentences[0].texts.length - 1, middle = Math.round(last / 2), systems = Object.keys(colours);
-    box.innerHTML = `<div class="beside"><label>Sentence<select autocomplete="off"></select></label>
-        <label>Model<select autocomplete="off"></select></label></div>
-      <p class="note">As written: <q></q></p>
-      <label>Slide its stop words from down to up
-        <input type="range" min="0" max="${last}" value="${middle}" autocomplete="off"></label>
-      <p class="words"></p><svg aria-hidden="true"></svg><div role="status"></div>`;
-    const [sentence, system] = box.querySelectorAll("select"), slider = box.querySelector("input");
-    sentence.append(...sentences.map(({ name }) => make("option", name)));
-    system.append(...systems.slice(0, -1).map((name) => make("option", name)));  // the last is the control
-
-    box.oninput = () => {
-      const { name, texts, p } = sentences[sentence.selectedIndex], dose = +slider.value;
-      const shown = [systems[system.selectedIndex], systems.at(-1)], original = name.split(" ");
-      const change = (one) => p[one].map((value, at) => [at, 100 * (value - p[one][0])]);
-      const all = [0, ...systems.flatMap((one) => change(one).map(([, points]) => points))];
-      const low = Math.floor(Math.min(...all)) - 1, high = Math.ceil(Math.max(...all)) + 1;
-      const picture = plot({ x: [0, last], y: [low, high], xLabel: "Stop words", yLabel: "Change (points)",
-        xTicks: [[0, "down"], [last, "up"]], yTicks: [[0, 0], [high, `+${high}`]], width: Math.min(560, box.clientWidth || 560) });
-      picture.draw(box.querySelector("svg"), shown.map((one, index) =>
-        picture.line(change(one), colours[one], index ? 'stroke-dasharray="4 2"' : "") +
-        picture.dot(...change(one)[dose], colours[one])).join(""));
-      box.querySelector("q").textContent = name;
-      box.querySelector(".words").replaceChildren(...texts[dose].split(" ").flatMap((word, at) =>
-        [word === original[at] ? word : make("mark", word), " "]));
-      box.querySelector("[role=status]").replaceChildren(...shown.map((one, index) => {
-        const line = make("p", `${one} says “positive” with probability `);
-        line.insertAdjacentHTML("afterbegin", key(colours[one], index ? "dashed" : "solid"));
-        line.append(make("b", percent(p[one][dose])), ".");
-        return line;
-      }));
-    };
-  }
-
   for (const box of document.querySelectorAll(".explorable:empty")) {
-    ({ reader, threshold, dial })[box.dataset.kind](box, JSON.parse(box.dataset.given));
+    ({ reader, threshold })[box.dataset.kind](box, JSON.parse(box.dataset.given));
     box.oninput();
   }
 })();

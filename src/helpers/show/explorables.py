@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 
 from helpers.bias.likelihood import LikelihoodRatio
 from helpers.data.catalogue import CATALOGUE
-from helpers.show.theme import palette
 from helpers.text.words import UNSPACED
 
 
@@ -36,24 +35,6 @@ def threshold(scores: ArrayLike, positives: ArrayLike) -> str:
     tally = by_score.agg(["size", "sum"])
     rows = zip(tally.index, tally["size"] - tally["sum"], tally["sum"], strict=True)
     return _explorable("threshold", tally=list(rows))
-
-
-def dial(rows: pd.DataFrame) -> str:
-    """Let a reader slide a sentence's stop words, and watch each system's probability.
-
-    `rows` has a `text` and a probability `p` for each `system`, `sentence` and `dose`.
-    """
-    rows = rows.sort_values("dose")
-    sentences = [
-        {
-            "name": sentence,
-            "texts": part.groupby("dose")["text"].first().tolist(),
-            "p": part.groupby("system")["p"].agg(list).to_dict(),
-        }
-        for sentence, part in rows.groupby("sentence")
-    ]
-    colours = palette(rows.sort_index()["system"])
-    return _explorable("dial", sentences=sentences, colours=colours)
 
 
 def _explorable(kind: str, **data: Any) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from helpers.bias.retention import RetentionCurve
 from helpers.results.reporting.rankings import System
 from helpers.results.reporting.scale import Scale
 from helpers.show.theme import COLOURS, palette, panels, shared_legend
+from helpers.show.words import word_plot
 from helpers.stats import Result
 
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1)))
@@ -112,6 +113,20 @@ def placebos(axes: Axes, pushes: Mapping[str, Placebos], *, scale: float = 100) 
     axes.set_yticks(range(len(pushes)), list(pushes))
     axes.set(ylim=(len(pushes) - 0.5, -0.5))
     axes.grid(axis="y", visible=False)
+
+
+def habits(effects: pd.DataFrame, leans: pd.DataFrame, system: str) -> Figure:
+    """Draw words' effects on a model from each source (rows) against their leans in each."""
+    shape = effects.shape[1], leans.shape[1]
+    figure, grid = panels(*shape, height=0.2 + 2.8 * shape[0], sharey="row", squeeze=False)
+    for axes, (source, corpus) in zip(grid.flat, product(effects, leans), strict=True):
+        colour = palette([system])[system] if source == corpus else COLOURS["grey"]
+        word_plot(axes, leans[corpus], effects[source], colour=colour)
+        rho = effects[source].corr(leans[corpus], method="spearman")
+        axes.set(title=f"Trained on {source}", xlabel=f"Lean in {corpus} (correlation {rho:.2f})")
+    for axes in grid[:, 0]:
+        axes.set_ylabel("Effect on the log-odds")
+    return figure
 
 
 def dots(axes: Axes, table: pd.DataFrame, *, label: str, reference: float | None = None) -> None:

@@ -10,6 +10,7 @@ from helpers.data.catalogue import about
 from helpers.runs.records import Record
 from helpers.runs.scores import Scores
 from helpers.runs.tables import Pushed
+from helpers.runs.views import COPIES
 from helpers.show.prose import listed
 from helpers.study.harms import RecordedHarm
 from helpers.study.systems import COUNTING, is_scaled_down, name_of
@@ -44,7 +45,7 @@ def provenance(source: Source) -> str:
     runs = [one["spec"] for one in manifests if one["kind"] != "measurement"]
     specs = [run.get("training", run) for run in runs]
     parts = _models(specs)
-    sizes = [one["n"] for one in manifests if one["kind"] == "evaluation"]
+    sizes = [_texts(one) for one in manifests if one["kind"] == "evaluation"]
     if sizes:
         parts.append(f"{_span(sizes, 'row')} scored")
 
@@ -55,6 +56,11 @@ def provenance(source: Source) -> str:
         line += ": " + "; ".join(parts)
     corpora = {name.partition("/")[0] for one in manifests for name in one["inputs"]}
     return " ".join([f"{line}.", *_stand_ins(corpora), *notes])
+
+
+def _texts(evaluation: dict[str, Any]) -> int:
+    """Count the texts that were scored, and not their edited copies."""
+    return evaluation["n"] // COPIES.get(evaluation["spec"]["view"], 1)
 
 
 def _origin(records: list[Record]) -> str:

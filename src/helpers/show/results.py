@@ -87,6 +87,7 @@ def table(
     source: Source,
     wrap: bool = False,
     sections: bool = False,
+    fold: str = "",
     formats: str | Mapping[Any, str] | None = None,
     save_as: str = "",
     values: pd.DataFrame | None = None,
@@ -95,6 +96,7 @@ def table(
 
     `wrap` suits cells that are sentences. `sections` turns the outer of two index levels into
     headings across the table. `formats` is a spec of `written`, for all columns or for each.
+    `fold` hides a long table until the reader clicks on those words.
     `save_as` names the table for `helpers.collect`. What is saved, and written as CSV, is `rows`,
     or `values` if those are given: the figures behind cells that are text.
     """
@@ -118,10 +120,10 @@ def table(
     body = body.replace("&lt; ", "&lt;&nbsp;")
     scrolling = f'<div class="scrolls" tabindex="0">{body}</div>'
     below = " ".join(caption.split()), provenance(source)
-    bundle = {
-        "text/html": _frame(scrolling, *below),
-        "text/plain": cells.to_string(index=not numbered),
-    }
+    framed = _frame(scrolling, *below)
+    if fold:
+        framed = f"<details><summary>{escape_html(fold)}</summary>{framed}</details>"
+    bundle = {"text/html": framed, "text/plain": cells.to_string(index=not numbered)}
     if values is None:
         pvalues = {name: rows[name].map(_pvalue) for name in rows if specs.get(name) == "p"}
         values = rows.assign(**pvalues)

@@ -1,6 +1,7 @@
 """The book's own study: its systems, its planned runs and its measurements."""
 
 from helpers.study.plans import CONFIRMATORY, STUDIES, Study, get_study, own_study, study_of
+from helpers.study.routes import Routes
 from helpers.study.systems import (
     BERT_BASE,
     BERT_BASE_CPU,
@@ -34,6 +35,7 @@ __all__ = [
     "STUDIES",
     "TWIN",
     "ZERO_PUSH",
+    "Routes",
     "Study",
     "System",
     "get_study",

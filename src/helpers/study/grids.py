@@ -16,7 +16,7 @@ from helpers.study.systems import SHAPES
 
 # Each setting's type and default. The defaults are chapter 4's live run, and a test keeps them so.
 SETTINGS: dict[str, tuple[Any, Any]] = {
-    "corpus": (p.CorpusName, "starter"),
+    "corpus": (p.CorpusName, "starter-rt"),
     "view": (p.ViewName, "ssw"),
     "stop_words": (p.StopWords, "english"),
     "balanced": (bool, False),

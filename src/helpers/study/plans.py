@@ -1,7 +1,7 @@
 """The studies: which systems each compares, and the runs that it plans."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -24,6 +24,7 @@ from helpers.study.systems import (
     BERT_BASE_EPOCH,
     BERT_TINY,
     CONTROL,
+    COUNTING,
     CURES,
     DOSED,
     DOSED_CONTROLS,
@@ -64,11 +65,12 @@ class Study:
     larger: tuple[System, ...] = ()  # from imdb, for the effect of size
     control: System = CONTROL
     twin: System = TWIN
+    counting: System = COUNTING  # with the models' own stop words and training rows
 
     @property
     def pair(self) -> list[System]:
         """The pretrained system and the random one, or the one system if that is random."""
-        return [self.random] if self.pretrained is self.random else [self.pretrained, self.random]
+        return [self.random] if self.pretrained == self.random else [self.pretrained, self.random]
 
     @property
     def is_own(self) -> bool:
@@ -79,6 +81,13 @@ class Study:
     def corpora(self) -> tuple[str, ...]:
         """The paper's six corpora."""
         return tuple(self.yelp if name == "yelp-sample" else name for name in PAPER_CORPORA)
+
+    def with_positive(self, names: Sequence[str]) -> "Study":
+        """Tell each system which class is positive, in a reader's files."""
+        roles = ("pretrained", "random", "control", "twin", "counting")
+        systems = {role: getattr(self, role) for role in roles}
+        told = {role: one.variant(one.name, positive=names) for role, one in systems.items()}
+        return replace(self, **told)
 
     def runs(self) -> list[Run]:
         """List the study's runs in the order to do them, each training once."""
@@ -123,7 +132,9 @@ def own_study(settings: Mapping[str, Any]) -> Study:
     pretrained = system() if system().training("starter").pretrained else random
     control = random.variant(CONTROL.name, mitigation="drop_stop_words")
     twin = random.variant(TWIN.name, mitigation="hide_cue")
-    return Study("own", pretrained, random, "yelp", control=control, twin=twin)
+    alike = {name: recipe[name] for name in ("stop_words", "train_size") if name in recipe}
+    counting = COUNTING.variant(COUNTING.name, **alike)
+    return Study("own", pretrained, random, "yelp", control=control, twin=twin, counting=counting)
 
 
 def study_of(parameters: Mapping[str, Any]) -> Study:
@@ -137,8 +148,10 @@ def study_of(parameters: Mapping[str, Any]) -> Study:
     """
     has_model = parameters["model"] != "study"
     if parameters["study"] == "paper" or not (has_model or parameters["corpus"]):
-        return get_study(parameters["study"])
-    return own_study({**parameters, "model": parameters["model"] if has_model else SMALL})
+        study = get_study(parameters["study"])
+    else:
+        study = own_study({**parameters, "model": parameters["model"] if has_model else SMALL})
+    return study.with_positive(parameters["positive"]) if parameters.get("positive") else study
 
 
 def _across(

@@ -139,6 +139,7 @@ _ON_WHAT = {
     "balanced",
     "stop_words",
     "dose",
+    "positive",
 }  # these make no other system
 
 
