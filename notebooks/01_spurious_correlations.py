@@ -45,16 +45,18 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 # %%
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import helpers
 from helpers import show
-from helpers.data.corpora import corpus_label
 from helpers.parameters import settle
 
 settle(globals())
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
+from helpers.data.corpora import corpus_label
+
 if helpers.tokenise(marker) != [marker.lower()]:
     raise helpers.InputError(f"Parameter marker: It must be one word, not {marker!r}.")
 

@@ -55,14 +55,10 @@ recompute: bool = False  # count the corpora again, and ignore the records
 # %%
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import helpers
 from helpers import runs, show
-from helpers.data.corpora import corpus_label
-from helpers.data.published import papers_name, published
 from helpers.parameters import settle
-from helpers.study.measurements.corpora import split_sizes
 
 settle(globals())
 store = runs.Store(data_dir=data_dir, recompute=recompute)
@@ -111,8 +107,11 @@ store = runs.Store(data_dir=data_dir, recompute=recompute)
 # split, and it computes one only if there is none to find. `store.each` does so for every corpus
 # that can be had. Here are the first few rows.
 
-
 # %%
+from helpers.data.corpora import corpus_label
+from helpers.study.measurements.corpora import split_sizes
+
+
 def measure(name):
     return store.measure(split_sizes, corpus=name, stop_words=stop_words)
 
@@ -135,6 +134,8 @@ show.left_out(store.left_out)
 # first test of whether we have the same data.
 
 # %%
+from helpers.data.published import papers_name, published
+
 ours = counts.pivot_table("rows", "corpus", "split", "sum", sort=False)
 table_1 = published("table_1")
 paper = table_1.filter([papers_name(name) for name in sizes]).T
@@ -330,6 +331,8 @@ share = totals.stop_words / totals.words
 per_text = totals.stop_words / totals.rows
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
 figure, (left, right) = show.panels(1, 2, height=1.2 + 0.3 * len(totals), sharey=True)
 sns.barplot(100 * share, orient="h", ax=left)
 sns.barplot(per_text, orient="h", ax=right)

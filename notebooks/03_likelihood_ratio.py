@@ -43,16 +43,11 @@ data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 recompute: bool = False  # compute from the corpora, and ignore the records
 
 # %%
-from collections import Counter
-
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import helpers
 from helpers import runs, show, stats
-from helpers.data.corpora import corpus_label
-from helpers.data.published import published
 from helpers.parameters import settle
 
 settle(globals())
@@ -84,8 +79,10 @@ print(f"{len(train):,} training texts. The positive class is “{reviews.classes
 # Pour all the positive texts into one heap and all the others into a negative heap, and count the
 # stop words in each. Here are the five commonest.
 
-
 # %%
+from collections import Counter
+
+
 def count(texts):
     heap = Counter(word for text in texts for word in helpers.tokenise(text))
     return pd.Series({word: heap[word] for word in stop_list})
@@ -122,6 +119,10 @@ pd.DataFrame({"P": P, "Q": Q, "lean": lean}).loc[commonest[:5]]
 # infinite.
 
 # %% tags=["remove-input"]
+import seaborn as sns
+
+from helpers.data.corpora import corpus_label
+
 common = lean[commonest][np.isfinite(lean) & (positive + negative > 0)]
 if common.empty:
     raise helpers.InputError(
@@ -380,8 +381,10 @@ show.figure(
 # The results come from records, unless you have changed a parameter. Each holds a score and a
 # label for every test text, which is all that a retention plot needs.
 
-
 # %%
+from helpers.data.corpora import corpus_label
+
+
 def evaluate(name):
     settings = dict(smoothing=smoothing, stop_words=stop_words, balanced=balanced)
     return store.evaluate(runs.Training(corpus=name, **settings).on())
@@ -459,6 +462,8 @@ show.finding(
 # texts, agreement to the digit would be luck.
 
 # %%
+from helpers.data.published import published
+
 table_2 = published("table_2")
 columns = {"ours": 100 * judged.accuracy, "paper": table_2.loc["LR"]}
 both = pd.concat(columns, axis=1, join="inner")
@@ -485,10 +490,11 @@ if len(both):
 # <!-- slide
 # [sentence]
 #
-# That answers the first of three questions.
+# That answers the first of four questions.
 # 1. Does the shortcut **exist** in the data?
 # 2. Are a model's predictions **associated** with it?
 # 3. Does the model **use** it?
+# 4. Does that do **harm**?
 # -->
 
 # %% tags=["remove-input"]
@@ -511,10 +517,10 @@ show.finding(
 # it ranks the texts, and the AUC sums up the plot. A good ranking need not beat the majority
 # baseline, so report both.
 #
-# Be clear about what this kind of evidence can establish. It answers the first of three questions
+# Be clear about what this kind of evidence can establish. It answers the first of four questions
 # that the book keeps apart: does the shortcut **exist** in the data? It does not say whether a
-# trained model's predictions are **associated** with the shortcut, or whether the model **uses**
-# it. For those we need models.
+# trained model's predictions are **associated** with the shortcut, whether the model **uses** it,
+# or whether that does **harm**. For those we need models.
 #
 # <!-- slide: Check yourself
 # [questions]

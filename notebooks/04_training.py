@@ -376,18 +376,19 @@ if len(gaps) == 2:
 # %%
 full_size = table_2.at_the_published_scale()
 full_size["agrees"] = full_size.paper.between(full_size.low, full_size.high)
-full_size["beats baseline"] = full_size.low > full_size.baseline
 
 # %% tags=["remove-input"]
 ours = [show.interval(one.accuracy, one.interval) for one in full_size.scores]
-columns = ["ours", "paper", "agrees", "baseline", "beats baseline"]
+each = [", ".join(map(show.percent, accuracies)) for accuracies in full_size.seeds]
 show.table(
-    full_size.assign(ours=ours)[columns],
-    values=full_size[["accuracy", "low", "high", *columns[1:]]],
+    full_size.assign(ours=ours, seeds=each)[
+        ["ours", "paper", "agrees", "baseline", "seeds"]
+    ],
+    values=full_size[["accuracy", "low", "high", "paper", "agrees", "baseline"]],
     formats="points",
     sections=True,
-    caption="""Test accuracy (%) of BERT-base with the paper's recipe, with 95% intervals over the
-    test texts. The baseline is the commonest answer.""",
+    caption="""Test accuracy (%) of BERT-base with the paper's recipe: the ensemble, with a 95%
+    interval over the test texts, and its three seeds. The baseline is the commonest answer.""",
     source=[full_size, cells[cells.system == "paper"]],
 )
 
@@ -509,18 +510,18 @@ show.finding(
     and set(ahead) <= {"imdb", "yelp", "yelp-sample"}
     and len(ahead) < len(leads),
     """**A transformer finds more in stop words than counting does, where texts are long.** It is
-    clearly ahead on {ahead}, which hold whole reviews, and on none of the corpora of single lines.""",
+    clearly ahead on {ahead}, which hold whole reviews, and on no corpus of single lines.""",
     otherwise="On shuffled stop words, the transformer is clearly ahead of counting on: {ahead}.",
     ahead=ahead,
 )
 show.finding(
-    ssw["beats baseline"].any() and (ssw.paper <= ssw.high).all() and not text.agrees,
+    any(ssw.low > ssw.baseline) and (ssw.paper <= ssw.high).all() and not text.agrees,
     """**Table 2's main finding reproduces, though not every figure does.** With the paper's own
     recipe, stop words alone clearly beat the baseline on {clear}. Our scores on them agree with the
     paper's on {agree}, and are higher on {above}. Our one such run on full text, boolq's, falls
     short. The other cells we have tried only with smaller models or shorter training.""",
     otherwise="With the paper's own recipe, our scores on stop words agree with it on: {agree}.",
-    clear=ssw.index[ssw["beats baseline"]],
+    clear=ssw.index[ssw.low > ssw.baseline],
     agree=ssw.index[ssw.agrees],
     above=ssw.index[~ssw.agrees],
 )

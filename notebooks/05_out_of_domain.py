@@ -220,7 +220,10 @@ show.finding(
     does. But naive Bayes, which is blind, departs by {innocent:points}. **The paper's test can
     accuse an innocent model.** The paper may still be right, but this plot cannot show it.""",
     otherwise="On {far}, {rit} departs by {accused}, and blind naive Bayes by {innocent}.",
-    **dict(far=far, rit=rit, accused=accused, innocent=innocent),
+    far=far,
+    rit=rit,
+    accused=accused,
+    innocent=innocent,
 )
 
 # %% [markdown]
@@ -407,11 +410,12 @@ if len(words):
 show.finding(
     learnt and far != home and all(one.interval[0] > 0 for one in pushes[rit]),
     """**An ordinary model does use stop words, and goes on using them out of domain.** The paper's
-    plot could not show that, but the push does. Changing nothing else moves {rit} by
-    {moves[0]:points} points on {home}, and by {moves[1]:points} on {far}.""",
-    otherwise="On {domains}, changing the stop words alone moves {rit} by {every} points.",
-    **dict(rit=rit, home=home, far=far, moves=[pushes[rit, home], pushes[rit, far]]),
-    **dict(domains=pushes[rit].index, every=list(pushes[rit])),
+    plot could not show that, but the push does. On {domains}, changing nothing else moves {rit} by
+    {moves:points} points.""",
+    otherwise="On {domains}, changing the stop words alone moves {rit} by {moves} points.",
+    rit=rit,
+    domains=pushes[rit].index,
+    moves=list(pushes[rit]),
 )
 if leans.shape[1] == 2:
     own = pd.Series({key: row[key[0]] for key, row in follows.iterrows()})
@@ -422,8 +426,10 @@ if leans.shape[1] == 2:
         own source more closely than the other. From {sources}, {rit} has correlations of {own:.2f}
         with its own, but only {other:.2f} with the other.""",
         otherwise="From {sources}, {rit} follows its own by {own:.2f}, the other by {other:.2f}.",
-        **dict(rit=rit, sources=leans.columns),
-        **dict(own=list(own[:, rit]), other=list(other[:, rit])),
+        rit=rit,
+        sources=leans.columns,
+        own=list(own[:, rit]),
+        other=list(other[:, rit]),
     )
 
 # %% [markdown]

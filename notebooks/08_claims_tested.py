@@ -231,10 +231,11 @@ bert, rit, paired = plan.pretrained.name, plan.random.name, dict(paired_runs=Tru
 
 
 def above_chance(table, *systems):
-    return pd.concat(
-        test(t, *systems, against=1 / t.gold.nunique(), metric="balanced_accuracy")
-        for t in [rows for _, rows in table.groupby("test_set", sort=False)] or [table]
-    )
+    tests = []
+    for _, rows in table.groupby("test_set", sort=False):
+        chance = 1 / rows.gold.nunique()
+        tests.append(test(rows, *systems, against=chance, metric="balanced_accuracy"))
+    return pd.concat(tests) if tests else None
 
 
 # %% [markdown]
@@ -258,7 +259,15 @@ claims = {
     HIDE: test(found.hidden, "Twin", against=rit, **paired),
 }
 card = judge(claims)
-tally = card.groupby("claim", sort=False).verdict.value_counts().unstack(sort=False)
+
+# %% [markdown]
+# That is many tests, so we count the verdicts of each claim. With so few seeds, even a large effect
+# can stay open: unfold the full card to read the intervals.
+
+# %%
+by_claim = card.groupby("claim", sort=False).verdict
+tally = pd.DataFrame({claim: rows.value_counts() for claim, rows in by_claim}).T
+said = {claim: set(card.verdict.get(claim, ["not tested"])) for claim in claims}
 
 # %% tags=["remove-input"]
 show.left_out(found.left_out)
@@ -277,17 +286,14 @@ show.table(
     caption="Effects in points, over single seeds, with 95% intervals and corrected p-values.",
     source=found.results,
 )
-said = {claim: set(rows.verdict) for claim, rows in card.groupby("claim")}
-said = {claim: said.get(claim, {"not tested"}) for claim in claims}
-removing = said[CANCEL] | said[HIDE]
-stands = said[EXISTS] == said[USES] == {"holds"} and "holds" not in removing
-stands &= "too small to matter" in removing
-verdicts = [" or ".join(sorted(one)) for one in (said[EXISTS], said[USES], removing)]
+harm = said[CANCEL] | said[HIDE]
+stands = said[EXISTS] == said[USES] == {"holds"} and "holds" not in harm
+verdicts = [" or ".join(sorted(one)) for one in (said[EXISTS], said[USES], harm)]
 show.finding(
-    stands,
+    stands and "reversed" in said[HIDE],
     """**The shortcut exists, and the RIT uses it on every route.** But in no test does removing the
-    habit clearly raise the accuracy.""",
-    otherwise="The shortcut exists: {v[0]}. It is used abroad: {v[1]}. It does harm: {v[2]}.",
+    habit clearly raise the accuracy, and hiding the words can even lower it.""",
+    otherwise="The verdicts on existence, on use abroad and on harm are: {v[0]}; {v[1]}; {v[2]}.",
     v=verdicts,
 )
 if len(claims[HELPS]):
@@ -298,7 +304,9 @@ if len(claims[HELPS]):
         """**On pretraining the card is mixed.** It gives {bert} no gain at home, and clearly weakens
         the habit only on some routes. But {bert} is far smaller than the paper's BERT.""",
         otherwise="Pretraining helps {bert} at home: {helps}. It weakens the habit: {weakens}.",
-        **dict(bert=bert, helps=sorted(said[HELPS]), weakens=sorted(said[WEAKENS])),
+        bert=bert,
+        helps=sorted(said[HELPS]),
+        weakens=sorted(said[WEAKENS]),
     )
 if plan.is_own and above_chance(found.at_home, rit).effect.item().interval[0] <= 0:
     show.say("**The RIT has not clearly learnt its task**, so its rows say little.")
@@ -312,7 +320,7 @@ if plan.is_own and above_chance(found.at_home, rit).effect.item().interval[0] <=
 # [table]
 # -->
 # <!-- slide: What the planned test found
-# The **grammatical push** swaps only words that can stand in for each other, such as "is" and "was".
+# The *grammatical* push swaps only words such as "is" and "was".
 # [sentence]
 # -->
 #
@@ -328,7 +336,8 @@ if plan.is_own and above_chance(found.at_home, rit).effect.item().interval[0] <=
 from helpers.study import CONFIRMATORY, ZERO_PUSH
 
 ours = plan.name == "cpu" and not corpus  # the plan was made for the book's own models
-systems, views = [*plan.pair, ZERO_PUSH] * ours, ["standard", "push", "grammatical"]
+systems = [*plan.pair, ZERO_PUSH] if ours else []
+views = ["standard", "push", "grammatical"]
 fresh = scorecard.recorded(store, systems, CONFIRMATORY.items(), *views)
 right, moved, nudged = (scorecard.by_route(fresh, view) for view in views)
 promised = {
@@ -338,7 +347,7 @@ promised = {
     WEAKENS: test(moved, rit, against=bert),
     CANCEL: test(right, "zero push", against=rit, **paired),
 }
-planned = judge(promised)
+planned = judge(promised) if ours else card[:0]
 
 # %% tags=["remove-input"]
 show.table(
@@ -349,14 +358,14 @@ show.table(
     caption="The planned tests, in points, with 95% intervals and corrected p-values.",
     source=fresh,
 )
-if confirmed := ours:
-    confirmed = set(planned.verdict.drop(CANCEL)) == {"holds"}
+expected = 8 * ["holds"] + ["reversed", "too small to matter"]
+confirmed = list(planned.verdict) == expected
+if ours:
     show.finding(
-        confirmed
-        and set(planned.verdict[CANCEL]) == {"reversed", "too small to matter"},
+        confirmed,
         """**Use is confirmed, and so is the benefit of pretraining abroad. Harm is not.** On one
-        route, cancelling the push even *loses* a little accuracy: stop words that were learnt in one
-        domain can be of some use in another.""",
+        route, cancelling the push even *loses* a little accuracy: stop words that were learnt in
+        one domain can be of some use in another.""",
         otherwise="Of the ten planned tests, {held} hold.",
         held=(planned.verdict == "holds").sum(),
     )
@@ -380,7 +389,7 @@ else:
 
 # %%
 from_imdb = [("imdb", domain) for domain in ["imdb", "rt", "twitter"]]
-systems = [*plan.pair, *plan.larger] * ours
+systems = [*plan.pair, *plan.larger] if ours else []
 sized = scorecard.recorded(store, systems, from_imdb, "standard", "push")
 right, moved = runs.by_example(sized), runs.by_example(sized, "push")
 rits = {"BERT-tiny": "RIT-tiny", "MiniLM": "RIT-mini"}
@@ -395,8 +404,11 @@ show.table(
     source=sized[sized.system.isin([*rits, *rits.values()])],
 )
 if ours:
+    protects = all(
+        one.interval[0] > 0 for one in [*gained["MiniLM"], *removed["MiniLM"]]
+    )
     show.finding(
-        all(one.interval[0] > 0 for one in [*gained["MiniLM"], *removed["MiniLM"]]),
+        protects,
         """**With six layers, the picture is the paper's.** MiniLM is more accurate than its RIT,
         even at home, and is pushed less far everywhere.""",
         otherwise="On imdb, rt and twitter, MiniLM is pushed {less} points less than its RIT.",
@@ -418,18 +430,21 @@ if ours:
 tweets = scorecard.recorded(store, systems, [("imdb", "twitter")], *views[1:])
 edits = {view: runs.by_example(tweets, view) for view in views[1:]}
 moves = pd.DataFrame({v: helpers.compare(edits[v], against=0).effects for v in edits})
+moves = moves.droplevel("test_set")
 
 # %% tags=["remove-input"]
 show.table(
-    moves.droplevel("test_set").rename(columns={"grammatical": "grammatical push"}),
+    moves.rename(columns={"grammatical": "grammatical push"}),
     caption="""From imdb to twitter, in points. BERT-base's 95% intervals cover the test texts
     alone, and leave out the seeds.""",
     source=tweets,
 )
 if ours:
     show.finding(
-        all(one.interval[0] > 0 for one in moves.push),
-        """**Neither size nor pretraining ends the habit.** Every one of these models is pushed.""",
+        all(one.interval[0] > 0 for one in moves.push)
+        and moves.grammatical["MiniLM"].effect > moves.grammatical["RIT-mini"].effect,
+        """**Neither size nor pretraining ends the habit.** Every one of these models is pushed, and
+        on grammatical text MiniLM moves no less than its RIT.""",
         otherwise="On twitter, the pushes are {pushes} points.",
         pushes=list(moves.push),
     )
@@ -470,10 +485,11 @@ show.table(
 passes = checks.passes.to_dict()
 show.finding(
     ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1,
-    """**The check is only partly passed**: by {passed} of these {rows}, and by {rit} on just one of
-    the two planned routes.""",
+    """**The result is mixed.** The real push wins in {passed} of these {rows} rows, but RIT-tiny's
+    does so on just one of the two planned routes.""",
     otherwise="Placebos are recorded for {rows} of the models and routes, and {passed} pass.",
-    **dict(rit=rit, passed=checks.passes.sum(), rows=len(checks)),
+    passed=checks.passes.sum(),
+    rows=len(checks),
 )
 
 # %% [markdown]
@@ -537,9 +553,10 @@ show.finding(
     """**A good part of the shortcut is plain meaning.** On {enough}, the meaningful words do about
     as well alone as all the others together. But it is not all meaning: at least {left:.0%} of the
     AUC's lead over one half outlives them.""",
-    otherwise="The meaningful words alone have an AUC of {alone:.2f}, and the others {rest:.2f}.",
-    **dict(enough=enough, left=left.min()),
-    **dict(alone=list(aucs["all others"]), rest=list(aucs["all meaningful"])),
+    otherwise="Without the meaningful words, the AUC is {rest:.2f}.",
+    enough=enough,
+    left=left.min(),
+    rest=list(aucs["all meaningful"]),
 )
 
 # %% [markdown]
@@ -574,11 +591,11 @@ show.figure(
 if len(elsewhere):
     show.finding(
         elsewhere.max() > 0.6 and elsewhere.min() < 0.55,
-        """**It is spurious only in part.** The score from {first} has an AUC of {ends[0]:.2f} on
-        {near}, and of {ends[1]:.2f} on {far}. It fades as the task changes.""",
-        otherwise="Elsewhere, the score from {first} has AUCs between {ends:.2f}.",
-        **dict(first=matrix.index[0], ends=[elsewhere.max(), elsewhere.min()]),
-        **dict(near=elsewhere.idxmax(), far=elsewhere.idxmin()),
+        """**It is spurious only in part.** On the other corpora, the score from {first} has AUCs
+        from {ends[1]:.2f} down to {ends[0]:.2f}. It travels to some tasks, and not to others.""",
+        otherwise="On the other corpora, the score from {first} has AUCs between {ends:.2f}.",
+        first=matrix.index[0],
+        ends=[elsewhere.min(), elsewhere.max()],
     )
 
 # %% [markdown]
@@ -596,15 +613,11 @@ show.table(
     caption="Test texts of one corpus that are in the training split of another, or its own.",
     source=shared,
 )
-show.finding(
-    shared.share.get("sst in rt", 0) > 0.5,
-    """So sst and rt are largely one collection. The paper never trains on one and tests on the
-    other, but they count as one witness.""",
-    otherwise="At most {most:.1%} of a test split is shared.",
-    most=shared.share.max(),
-)
 
 # %% [markdown]
+# Two corpora that share most of their texts count as one witness, and a cell that joins them is
+# partly a score on training data. The paper never trains on one such corpus and tests on the other.
+#
 # ## Summary
 #
 # <!-- slide: Which claims survive?
@@ -613,15 +626,13 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    stands
-    and confirmed
-    and "holds" not in set(planned.verdict[CANCEL])
-    and len(enough),
+    stands and confirmed and protects and len(enough),
     """- **The shortcut exists**, though a good part of it is plain meaning.
     - **Models use it abroad**, on the routes that we set aside too.
-    - **Pretraining weakens the habit**, in the planned tests and at six layers, and does not end it.
+    - **Pretraining weakens the habit**, in the planned tests and at six layers,
+      but does not end it.
     - **We could not show that it costs accuracy**, on average.""",
-    otherwise="The shortcut exists: {v[0]}. It is used abroad: {v[1]}. It does harm: {v[2]}.",
+    otherwise="The verdicts on existence, on use abroad and on harm are: {v[0]}; {v[1]}; {v[2]}.",
     v=verdicts,
 )
 

@@ -114,7 +114,7 @@ def test_exercise_slides_have_their_number_and_their_solution(build, name):
 def test_slides_keep_every_row_of_the_scorecard(build):
     def rows(folder):
         page = BeautifulSoup((build / folder / "08_claims_tested.html").read_bytes(), "html.parser")
-        tables = page.select("table.sections:has(thead :-soup-contains(paper))")
+        tables = page.select("table.numbers:has(thead :-soup-contains(holds))")
         return [row.text for table in tables for row in table.select("tbody tr")]
 
     assert rows("slides") == rows("book/html/notebooks") != []

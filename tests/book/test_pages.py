@@ -31,8 +31,7 @@ def test_the_default_book_stays_offline_and_trains_only_its_live_models(build):
     assert not (build / "network").exists()
     specs = [json.loads(path.read_text())["spec"] for path in build.glob("home/training/*.json")]
     assert sorted((spec["corpus"], spec["model"]) for spec in specs) == [
-        ("starter", "lr"),
-        ("starter", "small"),
+        ("starter-rt", "small"),
         ("starter-rt", "small"),
     ]
     assert "Warning" not in (build / "log").read_text()
@@ -127,6 +126,7 @@ def test_a_page_works_offline_on_a_phone_in_both_themes(visit, page):
 
 def test_the_scorecards_verdicts_are_on_a_phones_screen_and_its_figures_keep_their_size(visit):
     tab = visit("notebooks/08_claims_tested")
+    tab.locator("summary", has_text="Show all").click()
     verdict = tab.locator("table.sections td", has_text="holds").first.bounding_box()
     assert verdict["x"] + verdict["width"] <= 375
     shrunk = "all => all.map(image => image.clientWidth / image.naturalWidth)"

@@ -1,23 +1,25 @@
 import re
 
+from helpers import runs
+from helpers.study import get_study, table_2
+
 
 def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     settings = {"seeds": "1,2", "search_batch_sizes": "8,16", "epochs": 2, "curve_points": 1}
     page = rerun("04", corpus=three_classes, corpora="sst,boolq", **settings)
-    assert "On the 60 test texts of three.csv" in page.text
-    assert "commonest answer scores 33.3%" in page.text
-    assert "falls short on boolq, by 4.9 points" in page.found
-    assert "66.9% is **not reproduced**" in page.found
-    assert "sst 62.9 (60.6 to 65.1) 60.3 50.1 62.2, 62.5, 61.1" in page.text
-    assert "62.7 (61.1 to 64.4) 63.1 62.2 63.1, 62.0, 62.1" in page.text
-    assert "65.0 (63.4 to 66.6) 66.9 62.2 63.7, 62.2, 63.9" in page.text
-    assert "boolq and rt agree with the paper. On sst we score too high" in page.found
-    assert "On its stop words, agreement says little" in page.found
-    assert "the ensemble explains part of our miss" in page.found
+    assert "of 60 test texts right" in page.text
+    assert "commonest answer gets 33.3%" in page.text
+    assert "to within a point on sst." in page.found
+    assert "sst 62.9 (60.6 to 65.1) 60.3 no 50.1 62.2, 62.5, 61.1" in page.text
+    assert "62.7 (61.1 to 64.4) 63.1 yes 62.2 63.1, 62.0, 62.1" in page.text
+    assert "65.0 (63.4 to 66.6) 66.9 no 62.2 63.7, 62.2, 63.9" in page.text
+    assert "agree with the paper's on rt and boolq, and are higher on sst" in page.found
+    assert "**miss** its 66.9%" in page.found
+    assert "clearly ahead of counting on: none" in page.withheld[-1]
     assert "imdb" not in page.text
 
     live, in_table = (
-        re.findall(r"RIT-small scores \*\*([\d.]+)%", page.text),
+        re.findall(r"RIT-small gets ([\d.]+)%", page.text),
         r"RIT-small – – (\S+)",
     )
     standard, shuffled = re.findall(in_table, page.text)
@@ -27,7 +29,9 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "commonest answer 50.1 62.2 33.3" in page.text
 
 
-def test_a_run_on_a_sample_is_marked_and_its_miss_is_stated(rerun, own_file):
-    page = rerun("04", corpus=own_file, corpora="imdb,rt", max_length=32, curve_points=1)
-    assert "89.5†‡ 85.3† " in page.text
-    assert "falls short on imdb‡, by 4.7 points" in page.found
+def test_a_cell_at_another_scale_is_marked():
+    cells = table_2.cells(table_2.recorded(runs.Store(), get_study("cpu"), ["imdb", "rt"]))
+    ours = cells.set_index(["view", "system", "domain"]).sort_index()
+    assert ours.mark["standard", "BERT-base (short recipe)"].to_dict() == {"imdb": "†‡", "rt": "†"}
+    assert set(ours.mark[:, "BERT-tiny"]) == set(ours.mark["LR"]) == {""}
+    assert ours.gap["LR", "likelihood ratio"].abs().max() < 0.001

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from helpers import InputError, runs
 from helpers.publish.chapters import find_chapter
-from helpers.study import own_study
+from helpers.show.prose import written
+from helpers.study import RIT_TINY, TWIN, own_study
+from helpers.study.harms import Harms
 
 TINY = {"max_length": 32, "curve_points": 1}
 
@@ -22,11 +26,9 @@ def test_a_users_corpora_join_the_card_and_an_unrecorded_study_gets_no_verdict(
     assert "boolq holds +7.6" in page.text
     assert "reviews.csv holds" in page.text
     assert "three.csv holds +66.7" in page.text  # chance is a third
-    assert "The planned test and the next section are left out" in page.text
-    assert "That RIT-base uses it out of domain is not tested" in page.withheld[-1]
+    assert "This section and the next are left out" in page.text
+    assert "on harm are: holds; not tested; not tested" in page.withheld[-1]
     assert "Pretraining" not in page.text
-    assert "counting clearly loses" in page.found
-    assert "336 times, which is too often" in page.found
 
 
 def test_the_card_tests_the_seeds_that_were_trained_on_a_users_corpus(
@@ -41,25 +43,35 @@ def test_the_card_tests_the_seeds_that_were_trained_on_a_users_corpus(
     ]
     before = [store.train(spec).manifest for spec in specs]
     other = tmp_path / "other.csv"
-    other.write_text(own_file.read_text().replace("film", "book"))
+    other.write_text(own_file.read_text().replace("film", "book").replace(",good", ",great"))
 
-    page = rerun("08", corpus=own_file, targets=f"{other},{three_classes}", **TINY)
+    targets = {"targets": f"{other},{three_classes}", "positive": "good,great"}
+    page = rerun("08", corpus=own_file, **targets, **TINY)
     after = runs.Store()
     assert [after.train(spec).manifest for spec in specs] == before
     assert not after.has(specs[0].replace(seed=4))
-    assert "your own runs** of RIT-small on reviews.csv" in page.text
-    assert "The RIT uses stop words out of domain reviews.csv to other.csv" in page.text
+    assert "The RIT uses stop words abroad reviews.csv to other.csv" in page.text
     assert "too few seeds" not in page.text
     assert "**three.csv is left out.**" in page.text
-    assert "The planned test and the next section are left out" in page.text
-    for books in ("Pretraining", "confirmed", "imdb to", "MiniLM", "The paper is right"):
+    assert "the score from reviews.csv has AUCs" in page.text
+    assert "other.csv in reviews.csv" in page.text
+    for books in ("Pretraining", "confirmed", "imdb", "MiniLM", "boolq", "sst"):
         assert books not in page.text
 
 
-def test_three_classes_are_refused_before_any_training(rerun, store, three_classes):
+def test_it_asks_before_any_training(rerun, store, own_file, three_classes):
     with pytest.raises(InputError, match=r"The push needs two classes, but three\.csv has 3"):
         rerun("08", corpus=three_classes, **TINY)
+    with pytest.raises(InputError, match="Which class is positive"):
+        rerun("08", corpus=own_file, **TINY)
     assert not (store.folder / "training").exists()
+
+
+def test_the_card_gives_the_twin_the_interval_that_chapter_9_does(rerun):
+    page, recorded = rerun("08", corpora="sst"), Harms(runs.Store())
+    for domain in ("imdb", "rt", "twitter"):
+        lead = written(recorded.between(RIT_TINY, TWIN, domain).overall)
+        assert re.search(rf"Hiding the words.* {domain} [a-z ]+{re.escape(lead)}", page.text)
 
 
 def test_a_margin_is_a_fraction(rerun):

@@ -33,7 +33,9 @@ def changed_in_place(statement):
             if node.func.attr not in IN_PLACE and "inplace" not in [k.arg for k in node.keywords]:
                 continue
             node = node.func
-        elif not (isinstance(node, ast.Subscript | ast.Attribute) and type(node.ctx) is not ast.Load):
+        elif not (
+            isinstance(node, ast.Subscript | ast.Attribute) and type(node.ctx) is not ast.Load
+        ):
             continue
         while isinstance(node, ast.Subscript | ast.Attribute):
             node = node.value
