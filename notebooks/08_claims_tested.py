@@ -301,8 +301,8 @@ if len(claims[HELPS]):
         plan.name == "cpu"
         and said[HELPS] == {"too small to matter"}
         and said[WEAKENS] == {"holds", "open"},
-        """**On pretraining the card is mixed.** It gives {bert} no gain at home, and clearly weakens
-        the habit only on some routes. But {bert} is far smaller than the paper's BERT.""",
+        """**On pretraining the card is mixed.** It gives {bert} no gain at home, and clearly
+        weakens the habit only on some routes. But {bert} is far smaller than the paper's BERT.""",
         otherwise="Pretraining helps {bert} at home: {helps}. It weakens the habit: {weakens}.",
         bert=bert,
         helps=sorted(said[HELPS]),
