@@ -344,17 +344,18 @@ show.table(
     source=cells,
 )
 base = cells[cells.system.str.startswith("BERT-base") & (cells.view == "standard")]
-close = base[base.gap.abs() < 0.01]
+close = base.gap.abs() < 0.01
 if len(gaps) == 2:
     show.finding(
-        gaps.standard < -0.04 and abs(gaps.SSW) < 0.025 and len(close),
+        gaps.standard < -0.04 and abs(gaps.SSW) < 0.025 and 0 < close.mean() < 1,
         """**Scaling down costs much on the task, and little on the shortcut.** On average {system}
         differs from the paper by {gaps.standard:+points} points on the full text, and by
-        {gaps.SSW:+points} on shuffled stop words. BERT-base closes the first gap, to within a point
-        on {close}.""",
+        {gaps.SSW:+points} on shuffled stop words. BERT-base's short recipe comes within a point of
+        its full-text figure on {close}, though not on {missed}.""",
         otherwise="""On average {system} differs from the paper by {gaps.standard:+points} points
         on the full text, and by {gaps.SSW:+points} on shuffled stop words.""",
-        close=list(close.domain),
+        close=list(base.domain[close]),
+        missed=list(base.domain[~close]),
         system=plan.pretrained.name,
         gaps=gaps,
     )
@@ -438,7 +439,7 @@ singles["gain"] = [100 * (one.accuracy - one.majority) for one in singles.scores
 
 # %% tags=["remove-input"]
 figure, axes = show.panels(height=1.3 + 0.35 * singles.domain.nunique())
-style = dict(hue="system", palette=show.palette(singles.system), dodge=True)
+style = dict(hue="system", palette=show.palette(singles.system))
 sns.stripplot(singles, x="gain", y="domain", jitter=False, alpha=0.8, ax=axes, **style)
 axes.axvline(0, color="grey", linewidth=1)
 show.label(axes, x="Accuracy above the commonest answer (points)")
@@ -462,7 +463,8 @@ show.figure(
 # One more precaution. On a lopsided corpus, a network learns which class is commoner and the
 # likelihood ratio does not, so the network can win without reading at all. We therefore compare
 # their {term}`balanced accuracy`, which gives each class the same weight. That takes the free
-# points away, and penalises a network that has come to rely on them.
+# points away, and penalises a network that relies on them, so on boolq this table and the figure
+# can disagree.
 
 # %%
 answers = pd.concat([runs.by_example(singles, "ssw"), runs.by_example(singles, "LR")])
@@ -517,7 +519,7 @@ show.finding(
 show.finding(
     any(ssw.low > ssw.baseline) and (ssw.paper <= ssw.high).all() and not text.agrees,
     """**Table 2's main finding reproduces, though not every figure does.** With the paper's own
-    recipe, stop words alone clearly beat the baseline on {clear}. Our scores on them agree with the
+    recipe, stop words alone clearly beat the baseline on {clear}. Our SSW scores agree with the
     paper's on {agree}, and are higher on {above}. Our one such run on full text, boolq's, falls
     short. The other cells we have tried only with smaller models or shorter training.""",
     otherwise="With the paper's own recipe, our scores on stop words agree with it on: {agree}.",

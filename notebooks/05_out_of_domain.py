@@ -172,10 +172,10 @@ curves = routes.curves(everyone)
 def show_curves(curves, name, results):
     show.figure(
         show.plots.retention(curves, gap=True),
-        caption=f"""Our version of the paper's {name}, with the diagonal taken off. The lower a
-        curve, the more closely it follows the source's stop-word score.""",
+        caption=f"""Our version of the paper's {name}, for ensembles, less the diagonal. The lower
+        a curve, the more closely it follows the source's stop-word score.""",
         alt="A retention plot for each domain, with curves for the true labels and each model.",
-        source=results[results.view == "standard"],
+        source=runs.ensembles(results[results.view == "standard"]),
     )
 
 
@@ -215,10 +215,12 @@ show.table(
 )
 accused, innocent = departure[rit, far], departure["blind naive Bayes", far]
 show.finding(
-    learnt and min(accused.interval[0], innocent.interval[0]) > 0,
-    """On {far}, {rit} departs from the truth by {accused:points} hundredths, as the paper's RIT
-    does. But naive Bayes, which is blind, departs by {innocent:points}. **The paper's test can
-    accuse an innocent model.** The paper may still be right, but this plot cannot show it.""",
+    learnt
+    and min(accused.interval[0], innocent.interval[0]) > 0
+    and all(one.interval[0] < 0 for one in departure["Control"]),
+    """On {far}, {rit} departs by {accused:points} hundredths, as the paper's RIT does, and the
+    control is cleared. But naive Bayes, which is just as blind, departs by {innocent:points}. **The
+    paper's test can accuse an innocent model**, so it cannot show that the paper is right.""",
     otherwise="On {far}, {rit} departs by {accused}, and blind naive Bayes by {innocent}.",
     far=far,
     rit=rit,
@@ -337,7 +339,8 @@ show.figure(
 # -->
 #
 # One corpus could be a special case, so the paper's appendix repeats the experiment from yelp to
-# sst, in its Table B.1 and Figure B.1. (For models of your own, give a `second_source`.)
+# sst, in its Table B.1 and Figure B.1. Look again for curves that sag below the true one, away from
+# home. (For models of your own, give a `second_source`.)
 
 # %%
 again = second.results(plan.pair, "standard", "ssw")
@@ -364,11 +367,12 @@ if len(again):
 # A second source lets us ask a sharper question. Did a model learn its way with stop words from its
 # training corpus? Or would any model have it, because that is what the words mean?
 #
-# We take the push apart, word by word. Each text of the last domain is scored 80 times, with its
-# stop words redrawn in the real direction and in random ones, called {term}`placebos <placebo>`.
-# The words are drawn by chance, so a regression on them gives each one's causal
-# {term}`effect <word effect>` on the model's log-odds. (`helpers.word_effects` does this for any
-# model.) We leave out negations, and words such as "but" and "too", which have a plain meaning.
+# We take the push apart, word by word, in the last of the target domains. Each text is scored 80
+# times, with its stop words redrawn in the real direction and in random ones, called
+# {term}`placebos <placebo>`. The words are drawn by chance, so a regression on them gives each
+# one's causal {term}`effect <word effect>` on the model's log-odds. (`helpers.word_effects` does
+# this for any model.) We leave out negations, and words such as "but" and "too", which have a plain
+# meaning.
 #
 # Each word also has a *lean* in each source: its log likelihood ratio, from chapter 3. If the habit
 # is learnt, a model's effects should follow the leans of its own source, more than the other's.
@@ -383,7 +387,8 @@ follows = leans.apply(effects.corrwith, method="spearman")
 if len(words):
     show.figure(
         show.plots.habits(effects.xs(rit, axis=1, level="system"), leans, rit),
-        caption=f"What each of {len(leans)} common stop words does to {rit}'s verdicts on {far}.",
+        caption=f"""What each of {len(leans)} common stop words does to {rit}'s verdicts on {far}.
+        A panel is in colour if its leans are those of the corpus that the model was trained on.""",
         alt="For each source, scatter plots of the words' effects against each corpus's leans.",
         source=words[words.system == rit],
     )
@@ -440,11 +445,12 @@ if leans.shape[1] == 2:
 # | Does the shortcut **exist**? | the score's AUC for the true labels | plays no part |
 # | Are predictions **associated** with it? | the paper's plot, and departure | can be accused |
 # | Does the model **use** it? | the push | scores exactly zero |
-# | Does it do **harm**? | accuracy, in chapters 9 and 14 | is the yardstick |
+# | Does it do **harm**? | accuracy, in chapters 9 and 14 | is the one to beat |
 #
-# These analyses are exploratory, since we chose them after seeing some results.
-# {ref}`Chapter 8 <claims-tested>` repeats the push on routes that were set aside in advance, and
-# asks whether {ref}`pretraining and size <pretraining-and-size>` protect a model.
+# These analyses are exploratory: we chose them after seeing some results, and we have not tested
+# the gaps between the correlations. {ref}`Chapter 8 <claims-tested>` repeats the push on routes
+# that were set aside in advance, and asks whether
+# {ref}`pretraining and size <pretraining-and-size>` protect a model.
 #
 # <!-- slide: Check yourself
 # [questions]

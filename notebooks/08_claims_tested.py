@@ -485,7 +485,7 @@ show.table(
 passes = checks.passes.to_dict()
 show.finding(
     ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1,
-    """**The result is mixed.** The real push wins in {passed} of these {rows} rows, but RIT-tiny's
+    """**The result is mixed.** The real push wins in {passed} of {rows} trials, but RIT-tiny's
     does so on just one of the two planned routes.""",
     otherwise="Placebos are recorded for {rows} of the models and routes, and {passed} pass.",
     passed=checks.passes.sum(),
@@ -502,7 +502,7 @@ show.finding(
 # ## Is the shortcut spurious?
 #
 # <!-- slide: Are stop words really meaningless?
-# Perhaps the score just reads "not" and "but".
+# Perhaps the score just reads meaningful words, such as "not" and "but".
 # [figure]
 # -->
 # <!-- slide: How much of the shortcut is meaning?
@@ -520,7 +520,7 @@ show.finding(
 # just as frequent.
 
 # %%
-from helpers.study.measurements.claims import removals
+from helpers.study.measurements.claims import CONTRAST_AND_DEGREE, removals
 
 homes = [corpus] if corpus else corpora
 measured = store.each(lambda name: store.measure(removals, corpus=name), homes)
@@ -536,14 +536,14 @@ drawn = ablation[ablation.random & (ablation.removed == "all meaningful")]
 bars = dict(errorbar=("pi", 95), linestyle="none", marker="", color="silver", lw=8)
 sns.pointplot(drawn, x="auc", y="corpus", ax=axes, **bars)
 axes.plot(aucs.nothing, aucs.index, "k|", markersize=13, label="whole list")
-axes.plot([], [], color="silver", lw=8, label="less random words")
-axes.plot(aucs["all meaningful"], aucs.index, "C2o", label="less the meaningful")
-axes.plot(aucs["all others"], aucs.index, "C3x", label="the meaningful alone")
+axes.plot([], [], color="silver", lw=8, label="without random words")
+axes.plot(aucs["all meaningful"], aucs.index, "C2o", label="without meaningful")
+axes.plot(aucs["all others"], aucs.index, "C3x", label="only meaningful")
 show.label(axes, x="The likelihood ratio's AUC on the test split")
 show.figure(
     figure,
-    caption="""The stop words with and without those of negation, contrast and degree, which are our
-    own choice. A grey bar covers the middle 95% of the random removals.""",
+    caption=f"""A grey bar covers the middle 95% of the random removals. The meaningful words are
+    the negations and, by our own choice, {show.listed(CONTRAST_AND_DEGREE, quoted=True)}.""",
     alt="For each corpus, the AUC with the whole list, less the chosen words, and less others.",
     source=measured,
 )

@@ -9,7 +9,7 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     page = rerun("04", corpus=three_classes, corpora="sst,boolq", **settings)
     assert "of 60 test texts right" in page.text
     assert "commonest answer gets 33.3%" in page.text
-    assert "to within a point on sst." in page.found
+    assert "full-text figure on sst, though not on boolq" in page.found
     assert "sst 62.9 (60.6 to 65.1) 60.3 no 50.1 62.2, 62.5, 61.1" in page.text
     assert "62.7 (61.1 to 64.4) 63.1 yes 62.2 63.1, 62.0, 62.1" in page.text
     assert "65.0 (63.4 to 66.6) 66.9 no 62.2 63.7, 62.2, 63.9" in page.text

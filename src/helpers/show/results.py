@@ -122,7 +122,7 @@ def table(
     below = " ".join(caption.split()), provenance(source)
     framed = _frame(scrolling, *below)
     if fold:
-        framed = f"<details><summary>{escape_html(fold)}</summary>{framed}</details>"
+        framed = f'<details class="fold"><summary>{escape_html(fold)}</summary>{framed}</details>'
     bundle = {"text/html": framed, "text/plain": cells.to_string(index=not numbered)}
     if values is None:
         pvalues = {name: rows[name].map(_pvalue) for name in rows if specs.get(name) == "p"}
