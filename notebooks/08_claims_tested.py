@@ -274,7 +274,7 @@ show.left_out(found.left_out)
 show.table(
     tally,
     formats="g",
-    caption="How many of each claim's tests got each verdict. A claim with no runs has no row.",
+    caption="How many of each claim's tests got each verdict. To train missing runs, set train_study.",
     source=found.results,
 )
 show.table(
@@ -487,7 +487,7 @@ show.finding(
     ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1,
     """**The result is mixed.** The real push wins in {passed} of {rows} trials, but RIT-tiny's
     does so on just one of the two planned routes.""",
-    otherwise="Placebos are recorded for {rows} of the models and routes, and {passed} pass.",
+    otherwise="The real push beats every placebo in {passed} of the {rows} recorded trials.",
     passed=checks.passes.sum(),
     rows=len(checks),
 )
