@@ -274,7 +274,7 @@ show.left_out(found.left_out)
 show.table(
     tally,
     formats="g",
-    caption="How many of each claim's tests got each verdict. To train missing runs, set train_study.",
+    caption="Each claim's tests, counted by verdict. To train missing runs, set train_study.",
     source=found.results,
 )
 show.table(

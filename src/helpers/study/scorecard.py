@@ -12,6 +12,7 @@ from helpers.data.corpora import corpus_label
 from helpers.errors import Unavailable
 from helpers.runs import Store, by_example, placebos
 from helpers.runs.records import Record
+from helpers.runs.tables import COLUMNS
 from helpers.study.measurements.claims import overlaps
 from helpers.study.plans import Study, study_of
 from helpers.study.routes import Routes
@@ -130,11 +131,12 @@ def recorded(
     store: Store, systems: Sequence[System], routes: Iterable[tuple[str, str]], *views: str
 ) -> pd.DataFrame:
     """Do as `Store.results` for each route and view, with whichever runs are recorded."""
-    return pd.concat(
+    found = [
         store.results(systems, source, [target], [view], required=False)
         for source, target in dict.fromkeys(routes)
         for view in views
-    )
+    ]
+    return pd.concat(found) if found else pd.DataFrame(columns=COLUMNS)
 
 
 def placebo_checks(results: pd.DataFrame) -> pd.DataFrame:
