@@ -14,6 +14,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
 from helpers.publish.plain import cited_as
+from helpers.publish.search import Search
 
 # A browser lets no page on disk fetch another, so there the search lists titles without excerpts.
 _SEARCH_FROM_DISK = "DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== 'file:';"
@@ -73,6 +74,8 @@ def _configure(app: Sphinx, config: Any) -> None:
     static = Path(__file__).with_name("static")
     config.html_static_path.append(str(static))
     config.html_search_scorer = str(static / "search_scorer.js")
+    # A table saved for `collect` is an output of a type that no page shows.
+    config.suppress_warnings = [*config.suppress_warnings, "mystnb.unknown_mime_type"]
     theme = config.html_theme_options
     theme["navbar_persistent"] = []  # or a second header takes over the phone's menu button
     if theme.get("repository_url"):  # without one, the theme refuses launch buttons
@@ -99,6 +102,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_css_file("book.css")
     app.add_js_file("book.js")
     app.add_js_file(None, body=_SEARCH_FROM_DISK)
+    app.add_search_language(Search)
     app.add_directive("all-terms", AllTerms)
     app.add_post_transform(GatherTerms)
     return {"parallel_read_safe": True}
