@@ -140,6 +140,7 @@ _ON_WHAT = {
     "balanced",
     "stop_words",
     "dose",
+    "positive",
 }  # these make no other system
 
 
