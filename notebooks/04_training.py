@@ -211,9 +211,9 @@ show.finding(
 # - Open the **test** split only when every choice is made.
 # -->
 #
-# Now for a real run, on shuffled stop words. All its settings are parameters of this chapter, and
-# `own_study` gathers them into a *system*: a model with its recipe. Here is one training example,
-# as that model receives it.
+# Now for a real run, on shuffled stop words. All its settings, such as `corpus`, `view` and
+# `seeds`, are in the folded cell of parameters at the top, and `own_study` gathers them into a
+# *system*: a model with its recipe. Here is one training example, as that model receives it.
 
 # %%
 from helpers.study import own_study
@@ -275,8 +275,9 @@ show.figure(
 )
 
 # %% [markdown]
-# Read the losses first. A validation loss below the blind guess means that the model has learnt
-# something. A training loss far below that again means that it is memorising, as the toy did.
+# Read the losses first. The dotted line is the loss of a blind guess, which gives each class the
+# same chance. A validation loss below it means that the model has learnt something. A training
+# loss far below that again means that it is memorising, as the toy did.
 #
 # <!-- slide: Open the test split, once
 # The validation score is flattering, since we picked the best of several.
@@ -420,8 +421,8 @@ show.finding(
 # The tempting cure for a miss is to try recipes until the test score comes right. That is tuning on
 # the test split, and in the end it would "reproduce" almost anything, so we stop here. Nor does a
 # miss show that the paper is wrong. Boolq's validation split has to serve as its test split. The
-# paper chooses its epoch on that split, where we hold back a tenth of the training rows to choose
-# ours. Both differences are in its favour, and we have not measured what they are worth.
+# paper chooses its epoch on that split, and so can also train on the tenth of the rows that we hold
+# back to choose ours. Both are in its favour, and we have not measured what they are worth.
 #
 # ## Does it find more than counting?
 #
@@ -457,14 +458,14 @@ show.figure(
 # -->
 #
 # The distance between a recipe's best and worst seed is a rough guide to what luck can do. Given
-# every seed's answer to every text, `helpers.compare` allows for the luck of both.
-# {ref}`Chapter 6 <significance>` explains how.
+# every seed's answer to every text, `helpers.compare` allows for the luck of the seeds and of the
+# texts. {ref}`Chapter 6 <significance>` explains how.
 #
 # One more precaution. On a lopsided corpus, a network learns which class is commoner and the
 # likelihood ratio does not, so the network can win without reading at all. We therefore compare
 # their {term}`balanced accuracy`, which gives each class the same weight. That takes the free
-# points away, and penalises a network that relies on them, so on boolq this table and the figure
-# can disagree.
+# points away. A network that mostly says "yes" on boolq now falls behind, which tells us about its
+# threshold as much as about its reading.
 
 # %%
 answers = pd.concat([runs.by_example(singles, "ssw"), runs.by_example(singles, "LR")])
@@ -477,7 +478,8 @@ leads = compared.comparisons.set_index("test_set")
 show.table(
     leads.rename(columns={"result": "lead"})[["lead", "verdict"]],
     caption=f"""The lead of {plan.pretrained.name} over the likelihood ratio, in points of balanced
-    accuracy, with 95% intervals. Where a verdict is open, the test cannot tell them apart.""",
+    accuracy, with 95% intervals. These are means of single seeds, which score a little below Table
+    2's ensembles. Where a verdict is open, the test cannot tell the two apart.""",
     source=singles,
 )
 
@@ -511,8 +513,9 @@ show.finding(
     len(ahead)
     and set(ahead) <= {"imdb", "yelp", "yelp-sample"}
     and len(ahead) < len(leads),
-    """**A transformer finds more in stop words than counting does, where texts are long.** It is
-    clearly ahead on {ahead}, which hold whole reviews, and on no corpus of single lines.""",
+    """**A transformer finds more in stop words than counting does, on some corpora.** It is clearly
+    ahead on {ahead}, which hold whole reviews, and on no corpus of single lines. Length may be the
+    reason, though we have not varied it.""",
     otherwise="On shuffled stop words, the transformer is clearly ahead of counting on: {ahead}.",
     ahead=ahead,
 )
@@ -529,6 +532,8 @@ show.finding(
 )
 
 # %% [markdown]
+# (The corpora sst and rt share most of their sentences, so they are one witness and not two.)
+#
 # All of this is still about the *data*. We forced these models to use stop words by giving them
 # nothing else. A model that can see "masterpiece" and "dreadful" may never bother. Whether it does
 # is the next question.

@@ -103,7 +103,8 @@ store = runs.Store(
 # training. The paper starts from imdb's long film reviews. It takes a short step to rt, whose
 # reviews are single lines, and a long one to twitter, where the subject has changed too. We call
 # each such step a *route*. Its Table 3 compares a pretrained model with a {term}`RIT` of the same
-# shape, and so do we.
+# shape, and so do we: that `pair` is BERT-tiny and RIT-tiny, in the scaled-down study. Ensembles
+# have three seeds, as in the paper, and tests use up to five.
 
 # %%
 from helpers.study import Routes, study_of
@@ -218,9 +219,9 @@ show.finding(
     learnt
     and min(accused.interval[0], innocent.interval[0]) > 0
     and all(one.interval[0] < 0 for one in departure["Control"]),
-    """On {far}, {rit} departs by {accused:points} hundredths, as the paper's RIT does, and the
-    control is cleared. But naive Bayes, which is just as blind, departs by {innocent:points}. **The
-    paper's test can accuse an innocent model**, so it cannot show that the paper is right.""",
+    """On {far}, {rit} departs by {accused:points} hundredths, in the paper's direction, and the
+    control is not accused. But naive Bayes, which is just as blind, departs by {innocent:points}.
+    **The paper's test can accuse an innocent model**, so it cannot show that the paper is right.""",
     otherwise="On {far}, {rit} departs by {accused}, and blind naive Bayes by {innocent}.",
     far=far,
     rit=rit,
@@ -248,7 +249,8 @@ show.finding(
 # *cue*. For stop words, we make two pools: one from the fifth of the training texts that score
 # highest, and one from the fifth that score lowest. Then we copy each test text twice, and
 # redraw its stop words from the high pool in one copy and from the low pool in the other. Negations
-# stay, since they carry meaning. The {term}`push` is the mean difference that this makes to the
+# stay, since they carry meaning. (So do a few words that we redraw, such as "but", and part of a
+# push may be honest reading.) The {term}`push` is the mean difference that this makes to the
 # model's probability $p$ of "positive", over $N$ texts:
 #
 # $$
@@ -339,8 +341,8 @@ show.figure(
 # -->
 #
 # One corpus could be a special case, so the paper's appendix repeats the experiment from yelp to
-# sst, in its Table B.1 and Figure B.1. Look again for curves that sag below the true one, away from
-# home. (For models of your own, give a `second_source`.)
+# sst, in its Table B.1 and Figure B.1. Read it as you did Figure 3, and with the same caution.
+# We need this source for the next section. (For models of your own, give a `second_source`.)
 
 # %%
 again = second.results(plan.pair, "standard", "ssw")
@@ -367,12 +369,12 @@ if len(again):
 # A second source lets us ask a sharper question. Did a model learn its way with stop words from its
 # training corpus? Or would any model have it, because that is what the words mean?
 #
-# We take the push apart, word by word, in the last of the target domains. Each text is scored 80
-# times, with its stop words redrawn in the real direction and in random ones, called
-# {term}`placebos <placebo>`. The words are drawn by chance, so a regression on them gives each
-# one's causal {term}`effect <word effect>` on the model's log-odds. (`helpers.word_effects` does
-# this for any model.) We leave out negations, and words such as "but" and "too", which have a plain
-# meaning.
+# We take the push apart, word by word, in the last of the target domains. Each text is pushed up
+# and down 40 times: once with the real pools, and 39 times with {term}`placebos <placebo>`, in
+# which a coin says which pool favours each word. So the 80 copies of a text differ by chance alone,
+# and a regression of the model's log-odds on their word counts gives each word's causal
+# {term}`effect <word effect>`. (`helpers.word_effects` does this for any model.) We leave out
+# negations, and words such as "but" and "too", which have a plain meaning.
 #
 # Each word also has a *lean* in each source: its log likelihood ratio, from chapter 3. If the habit
 # is learnt, a model's effects should follow the leans of its own source, more than the other's.
@@ -427,9 +429,9 @@ if leans.shape[1] == 2:
     other = follows.sum(axis=1) - own
     show.finding(
         learnt and (own > other).all(),
-        """**It learns the habit from its training corpus.** Word by word, every model follows its
-        own source more closely than the other. From {sources}, {rit} has correlations of {own:.2f}
-        with its own, but only {other:.2f} with the other.""",
+        """**The habit follows the training corpus.** Word by word, every model is closer to its own
+        source than to the other, some by only a little. From {sources}, {rit} has correlations of
+        {own:.2f} with its own, but only {other:.2f} with the other.""",
         otherwise="From {sources}, {rit} follows its own by {own:.2f}, the other by {other:.2f}.",
         rit=rit,
         sources=leans.columns,
@@ -478,8 +480,8 @@ if leans.shape[1] == 2:
 #   A model that is built so that it cannot use the feature under study.
 #
 # association
-#   A tie between a feature and a model's predictions, whatever its cause. We measure it by the
-#   feature's AUC for the predictions, among examples that share a true label.
+#   A tie between a feature and a model's predictions, whatever its cause. Departure is one
+#   measure of it. The audit's is the feature's AUC for the predictions, within each true label.
 #
 # push
 #   The mean change in a model's probability of "positive" when a cue is edited up in place of down.

@@ -33,11 +33,11 @@
 # %% mystnb={"code_prompt_hide": "Hide the parameters", "code_prompt_show": "Show the parameters"} tags=["parameters", "hide-input"]
 from typing import Optional
 
-from helpers.parameters import CorpusName, Folder, Seed, StopWords, UsualLevel
+from helpers.parameters import CorpusName, Folder, Level, Seed, StopWords
 
 corpus: CorpusName = "starter"  # whose stop words to test; may be a file of your own
 stop_words: StopWords = "english"  # or another language, a file, or words with commas
-alpha: UsualLevel = 0.05  # the significance level, from 0.001 to 0.2
+alpha: Level = 0.05  # the significance level, from 0.001 to 0.2
 seed: Seed = 0  # for the shuffles and the simulations
 data_dir: Optional[Folder] = None  # a mirror folder to read corpora from
 
@@ -47,9 +47,10 @@ import pandas as pd
 
 import helpers
 from helpers import runs, show, stats
-from helpers.parameters import settle
+from helpers.parameters import UsualLevel, convert, settle
 
 settle(globals())
+convert("alpha", alpha, UsualLevel)
 store = runs.Store(data_dir=data_dir)
 rng = np.random.default_rng(seed)
 

@@ -147,7 +147,8 @@ show.say("Here the margin is {m:points} points, at level {a:g}.", m=margin, a=al
 #
 # Their mean would be different with other tweets, and different again with other seeds. We estimate
 # the variance from each cause, and add the two. An estimate from so few seeds is itself rough, so
-# the t distribution gets few degrees of freedom when their part is the larger.
+# the t distribution gets few degrees of freedom when their part is the larger. (Our rule for that
+# is [more cautious](../docs/statistics.md) than Welch's, which you may know.)
 
 # %%
 import scipy.stats
@@ -213,10 +214,12 @@ row
 # | `hidden` | 1 if right, for the RIT and for a {term}`blind twin` that never saw the stop words |
 #
 # The last two are there because the paper infers that the habit does harm. If so, removing it
-# should gain accuracy. {ref}`Chapter 9 <mitigation>` explains both ways of doing that.
+# should gain accuracy. The corrected model is called "zero push", and the blind one "Twin". Each is
+# paired with the RIT of its own seed, and {ref}`chapter 9 <mitigation>` explains how they are made.
 #
 # "Beats chance" means {term}`balanced accuracy` above that of a constant answer, so a lopsided
-# corpus such as boolq gives no free points.
+# corpus such as boolq gives no free points. A model can pass that test there, and yet be less
+# accurate than one that always says "yes".
 
 # %% tags=["remove-input"]
 import warnings
@@ -410,7 +413,7 @@ if ours:
     show.finding(
         protects,
         """**With six layers, the picture is the paper's.** MiniLM is more accurate than its RIT,
-        even at home, and is pushed less far everywhere.""",
+        even at home, and the full push moves it less in every domain.""",
         otherwise="On imdb, rt and twitter, MiniLM is pushed {less} points less than its RIT.",
         less=list(removed["MiniLM"]),
     )
@@ -479,12 +482,14 @@ show.table(
     checks.rename(columns={"real": "real push", "largest": "largest placebo"}),
     formats="points",
     sections=True,
-    caption="The real push and the largest of its placebos, in points, on a sample of texts.",
+    caption="""The real push and the largest of its placebos, in points. Each is on only 100 long
+    texts or 400 short ones, so the pushes are rougher than those above.""",
     source=tampered,
 )
 passes = checks.passes.to_dict()
+mixed = ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1
 show.finding(
-    ours and sum(passes[f"{a} to {b}", rit] for a, b in CONFIRMATORY.items()) == 1,
+    mixed,
     """**The result is mixed.** The real push wins in {passed} of {rows} trials, but RIT-tiny's
     does so on just one of the two planned routes.""",
     otherwise="The real push beats every placebo in {passed} of the {rows} recorded trials.",
@@ -495,9 +500,10 @@ show.finding(
 # %% [markdown]
 # We have since learnt that it is a blunt check. A few common words make most of the edit, so among
 # 39 tosses some will land near the real direction, or near its opposite. Every model meets the same
-# coins, so they share their luck. And a direction that is nothing special passes one time in 80,
-# where the plan says 40. A plan is no use if it is mended afterwards, so we report what it asked
-# for. The word effects of {ref}`chapter 5 <out-of-domain>` get more out of the same edits.
+# coins, so they share their luck. And to pass, a direction must be both the largest of 40 and
+# positive, which happens by chance one time in 80, and not in 40 as the plan says. A plan is no use
+# if it is mended afterwards, so we report what it asked for. The word effects of
+# {ref}`chapter 5 <out-of-domain>` get more out of the same edits.
 #
 # ## Is the shortcut spurious?
 #
@@ -551,8 +557,8 @@ enough = aucs.index[aucs["all others"] > aucs["all meaningful"] - 0.02]
 show.finding(
     len(enough) and left.min() > 0.5 and aucs.nothing.min() > 0.55,
     """**A good part of the shortcut is plain meaning.** On {enough}, the meaningful words do about
-    as well alone as all the others together. But it is not all meaning: at least {left:.0%} of the
-    AUC's lead over one half outlives them.""",
+    as well alone as all the others together. But the two sets tell much the same story, and without
+    the meaningful words at least {left:.0%} of the AUC's lead over one half is left.""",
     otherwise="Without the meaningful words, the AUC is {rest:.2f}.",
     enough=enough,
     left=left.min(),
@@ -626,11 +632,12 @@ show.table(
 
 # %% tags=["remove-input"]
 show.finding(
-    stands and confirmed and protects and len(enough),
+    stands and confirmed and protects and len(enough) and mixed,
     """- **The shortcut exists**, though a good part of it is plain meaning.
-    - **Models use it abroad**, on the routes that we set aside too.
-    - **Pretraining weakens the habit**, in the planned tests and at six layers,
-      but does not end it.
+    - **Models use it abroad**, on the routes that we set aside too, though a blunt placebo check
+      failed on one of those.
+    - **Pretraining weakens the push**, in the planned tests and at six layers. It does not end it,
+      and at six layers it does not weaken the grammatical push.
     - **We could not show that it costs accuracy**, on average.""",
     otherwise="The verdicts on existence, on use abroad and on harm are: {v[0]}; {v[1]}; {v[2]}.",
     v=verdicts,
