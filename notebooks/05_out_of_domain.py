@@ -221,7 +221,7 @@ show.finding(
     and all(one.interval[0] < 0 for one in departure["Control"]),
     """On {far}, {rit} departs by {accused:points} hundredths, in the paper's direction, and the
     control is not accused. But naive Bayes, which is just as blind, departs by {innocent:points}.
-    **The paper's test can accuse an innocent model**, so it cannot show that the paper is right.""",
+    **The paper's test can accuse an innocent model**, so it cannot prove the paper right.""",
     otherwise="On {far}, {rit} departs by {accused}, and blind naive Bayes by {innocent}.",
     far=far,
     rit=rit,

@@ -55,6 +55,7 @@ system_a: str = "rit"  # bert, rit, control or lr; or a column of scores_file
 system_b: str = "lr"  # the system to compare it with, named in the same way
 source: CorpusName = "imdb"  # the corpus that both systems were trained on
 target: CorpusName = "twitter"  # the corpus that both are tested on
+positive: list[str] = []  # the positive class of each file of yours, if asked for
 study: StudyName = "cpu"  # "paper" for full-size models
 seeds: Seeds = [1, 2, 3, 4, 5]  # those that are recorded are used
 scores_file: Optional[File] = None  # a table of your own, with a row for each example

@@ -99,6 +99,9 @@ def _lead(rows: pd.DataFrame) -> stats.Result | None:
     if rows["example"].nunique() < 2:
         return None
     lead = rows["twin"].astype(float) - rows["model"].astype(float)
+    if rows["run"].nunique() == 1 and lead.any():  # one set of answers each: McNemar's exact test
+        right = rows[["example", "twin", "model"]]
+        return stats.compare(right, systems=["twin", "model"]).effects.item()
     leads = rows[["run", "example"]].assign(system="twin", score=lead)
     return stats.compare(leads, against=0).effects.item()
 
