@@ -78,7 +78,7 @@ class BrokenCharacterError(InputError):
 
 
 def _refuse_broken_utf8(raw: bytes) -> None:
-    """Text in another encoding hardly ever has twice as many whole characters of UTF-8 as broken."""
+    """Text in another encoding hardly ever has twice as many whole characters as broken ones."""
     try:
         raw.decode()
     except UnicodeDecodeError:

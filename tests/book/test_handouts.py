@@ -23,7 +23,9 @@ def read(build, audience, name):
 
 
 def code(notebook):
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    """List the visible code, which must run with every hidden cell deleted."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [cell.source for cell in cells if "remove-input" not in cell.metadata.get("tags", [])]
 
 
 @each_chapter
@@ -112,7 +114,7 @@ def test_exercise_slides_have_their_number_and_their_solution(build, name):
 def test_slides_keep_every_row_of_the_scorecard(build):
     def rows(folder):
         page = BeautifulSoup((build / folder / "08_claims_tested.html").read_bytes(), "html.parser")
-        tables = page.select("table.sections:has(thead :-soup-contains(paper))")
+        tables = page.select("table.numbers:has(thead :-soup-contains(holds))")
         return [row.text for table in tables for row in table.select("tbody tr")]
 
     assert rows("slides") == rows("book/html/notebooks") != []

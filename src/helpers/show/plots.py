@@ -1,8 +1,9 @@
 """The figures that several chapters draw."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from helpers.bias.retention import RetentionCurve
 from helpers.results.reporting.rankings import System
 from helpers.results.reporting.scale import Scale
 from helpers.show.theme import COLOURS, palette, panels, shared_legend
+from helpers.show.words import word_plot
 from helpers.stats import Result
 
 _DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1)))
@@ -93,13 +95,20 @@ def band(axes: Axes, results: pd.Series, look: str, *, label: str) -> None:
 
 
 def score_intervals(systems: Sequence[System], scale: Scale) -> Figure:
-    """Draw a row for each of a comparison's systems, with its score and its interval."""
+    """Draw each system's score and interval under its name, narrowly enough for a phone."""
     scores = scale.factor * np.array([(one.score, *one.interval) for one in systems])
     table = pd.DataFrame(scores, columns=["value", "low", "high"])
-    figure, axes = panels(height=1 + 0.21 * len(systems))
-    dots(axes, table.assign(row=table.index, series=""), label=scale.title)
-    names = [" ".join(str(one.system).split()) for one in systems]
-    axes.set_yticklabels([n if len(n) <= 45 else f"{n[:22]}…{n[-22:]}" for n in names])
+    figure, axes = panels(height=0.9 + 0.38 * len(systems))
+    figure.set_figwidth(3.8)
+    label = f"{textwrap.fill(scale.title, 40)}\n{scale.direction}"
+    dots(axes, table.assign(row=table.index, series=""), label=label)
+    for row, one in enumerate(systems):
+        name = " ".join(str(one.system).split())
+        shown = name if len(name) <= 41 else f"{name[:20]}…{name[-20:]}"
+        axes.text(0.01, row - 0.22, shown, size=9.5, transform=axes.get_yaxis_transform())
+    axes.set(yticks=[], ylim=(len(systems) - 0.6, -0.7))
+    axes.locator_params(axis="x", nbins=5)
+    axes.tick_params(labeltop=len(systems) > 10)
     return figure
 
 
@@ -112,6 +121,20 @@ def placebos(axes: Axes, pushes: Mapping[str, Placebos], *, scale: float = 100) 
     axes.set_yticks(range(len(pushes)), list(pushes))
     axes.set(ylim=(len(pushes) - 0.5, -0.5))
     axes.grid(axis="y", visible=False)
+
+
+def habits(effects: pd.DataFrame, leans: pd.DataFrame, system: str) -> Figure:
+    """Draw words' effects on a model from each source (rows) against their leans in each."""
+    shape = effects.shape[1], leans.shape[1]
+    figure, grid = panels(*shape, height=0.2 + 2.8 * shape[0], sharey="row", squeeze=False)
+    for axes, (source, corpus) in zip(grid.flat, product(effects, leans), strict=True):
+        colour = palette([system])[system] if source == corpus else COLOURS["grey"]
+        word_plot(axes, leans[corpus], effects[source], colour=colour)
+        rho = effects[source].corr(leans[corpus], method="spearman")
+        axes.set(title=f"Trained on {source}", xlabel=f"Lean in {corpus} (correlation {rho:.2f})")
+    for axes in grid[:, 0]:
+        axes.set_ylabel("Effect on the log-odds")
+    return figure
 
 
 def dots(axes: Axes, table: pd.DataFrame, *, label: str, reference: float | None = None) -> None:
