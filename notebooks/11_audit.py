@@ -294,8 +294,8 @@ pd.crosstab(scored.text.isin(resent.text).rename("sent again"), leaked)
 # [sentence 2]
 # -->
 #
-# So far we have answered the first of the book's three questions: does a shortcut **exist**? For
-# the other two we need a model. We train an ordinary one on the spoilt rows, and hand it to the
+# So far we have answered the first of the book's four questions: does a shortcut **exist**? For
+# the next two we need a model. We train an ordinary one on the spoilt rows, and hand it to the
 # audit.
 
 # %%
@@ -478,7 +478,7 @@ helpers.push(models["mended"], test.text, cue)
 # `--group` is for a cousin of leakage: one customer's tickets are not copies, but they share a
 # style, and often a label. `--metadata` adds a probe for a column such as the source or the date,
 # and `--predictions` reads a model's answers from a column. `--by` breaks its accuracy down by
-# group, as in {ref}`the last chapter <social-bias>`.
+# group, as in {ref}`chapter 10 <social-bias>`.
 #
 # In a pipeline, `--fail-above 0.05` stops the build when a flagged probe gains more than five
 # points, on the test rows or the training rows, or when more than 5% of the test rows leak. Few
