@@ -59,8 +59,11 @@ def restored(
     """Give an array of texts as saved. Each one's whereabouts are: in the test data, row, place."""
     if not any(saved):
         return stripped
-    texts = []
-    for text, (from_test, number, place) in zip(stripped, whereabouts, strict=True):
+    changed = {}
+    for at, (from_test, number, place) in enumerate(whereabouts):
         of_file = saved[-1] if from_test else saved[0]
-        texts.append(of_file.get((number, place), text))
-    return strings(texts)
+        if (number, place) in of_file:
+            changed[at] = of_file[number, place]
+    texts = stripped.copy()  # as Python's strings, they would take three times the memory
+    texts[list(changed)] = strings(list(changed.values()))
+    return texts
