@@ -1,7 +1,10 @@
 """Reading takes the white space off the ends of a text. It can be a marker, so it is put back."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
+
+import pandas as pd
 
 from helpers.bias.cues.texts import strings, with_ends_of
 from helpers.data.cells import cell_text
@@ -10,6 +13,7 @@ from helpers.data.files.nested import edited
 
 # The texts that have white space at an end, by row number and by the option's place, or else 0
 Saved = dict[tuple[int, int], str]
+_BLOCK = 200  # texts. A block in which none has such space is shared, and takes no memory
 
 
 def saved_texts(data: Labelled) -> Saved:
@@ -59,11 +63,14 @@ def restored(
     """Give an array of texts as saved. Each one's whereabouts are: in the test data, row, place."""
     if not any(saved):
         return stripped
-    changed = {}
-    for at, (from_test, number, place) in enumerate(whereabouts):
-        of_file = saved[-1] if from_test else saved[0]
-        if (number, place) in of_file:
-            changed[at] = of_file[number, place]
-    texts = stripped.copy()  # as Python's strings, they would take three times the memory
-    texts[list(changed)] = strings(list(changed.values()))
-    return texts
+    blocks, where = [], iter(whereabouts)
+    for start in range(0, len(stripped), _BLOCK):
+        block = stripped[start : start + _BLOCK]
+        found = [
+            (saved[-1] if from_test else saved[0]).get((number, place))
+            for from_test, number, place in islice(where, _BLOCK)
+        ]
+        if any(found):
+            block = strings([own or text for own, text in zip(found, block, strict=True)])
+        blocks.append(pd.Series(block))
+    return pd.concat(blocks).array
