@@ -244,11 +244,11 @@ show.figure(
 )
 show.finding(
     as_extreme.mean() <= alpha,
-    """In **{few} of the 5,000 tries** did the coins give a difference as large as ours, in one
+    """In **{few:,} of the 5,000 tries** did the coins give a difference as large as ours, in one
     direction or the other. The sceptic has some explaining to do.""",
     otherwise="""In **{share:.1%}** of the tries, the coins gave a difference as large as ours, in
     one direction or the other.""",
-    few=f"only {as_extreme.sum():,}" if as_extreme.any() else "none",
+    few=as_extreme.sum(),
     share=as_extreme.mean(),
 )
 

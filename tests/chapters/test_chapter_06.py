@@ -53,7 +53,7 @@ def test_scores_whose_wins_and_losses_cancel(rerun, tmp_path):
 def test_no_try_as_extreme_is_called_none(rerun, tmp_path):
     path = saved(tmp_path, [(1, 0)] * 40 + [(1, 1)] * 60, ["new", "old"])
     page = rerun("06", scores_file=str(path), system_a="new", system_b="old")
-    assert "In **none of the 5,000 tries** did" in page.found
+    assert "In **0 of the 5,000 tries** did" in page.found
 
 
 def test_losses_are_refused(rerun, tmp_path):
