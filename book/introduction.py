@@ -146,7 +146,7 @@ show.finding(
     loses.) On the {whole} corpora that we have whole, we match the paper within 0.1 points. But
     part of the shortcut is plain meaning: on imdb, words of negation and contrast such as “not” and
     “but” do about as well alone as all the other stop words together (chapters
-    [3](likelihood-ratio) and [8](claims-tested)).""",
+    [3](../notebooks/03_likelihood_ratio.html) and [8](../notebooks/08_claims_tested.html)).""",
     otherwise="Counting stop words clearly beats the commonest answer on: {wins}.",
     wins=wins,
     losses=losses,
@@ -165,7 +165,8 @@ if abroad:
         of the tests that we planned for it, though it gives our smallest model no gain at home, and
         other routes stay open. Downloaded models move mostly on sst: of {tried}, {at_home} do so
         there, and only {elsewhere} clearly does on our other small samples (chapters
-        [5](out-of-domain), [8](claims-tested) and [12](other-models)).""",
+        [5](../notebooks/05_out_of_domain.html), [8](../notebooks/08_claims_tested.html) and
+        [12](../notebooks/12_other_models.html)).""",
         otherwise="""Changing only the stop words of a tweet moves the RIT by {push:points} points.
         Of {tried} downloaded models, {at_home} clearly move on sst, and {elsewhere} elsewhere.""",
         push=abroad.effect,
@@ -181,12 +182,20 @@ show.finding(
     A twin that cannot see the stop words differs from it on tweets by {abroad.effect:+points}
     points. At home, the reviews whose stop words point the wrong way pay
     {home.misleads.effect:points} points, and the others gain a little more
-    ([chapter 9](mitigation)).""",
+    ([chapter 9](../notebooks/09_mitigation.html)).""",
     otherwise="""Hiding the stop words changes the accuracy on tweets by {abroad} points, and on
     reviews that they mislead by {home.misleads}.""",
     loss=lost,
     abroad=on_tweets.overall,
     home=at_home,
+)
+show.finding(
+    all(one.statistic > 0.05 and one.pvalue < 0.05 for one in elsewhere.values()),
+    """**It is in other tasks too.** With no premise, the stop words of a hypothesis get
+    {snli.effect:.0%} of an entailment test right, where chance is a third. With no passage or
+    question, those of the options get {cosmosqa.effect:.0%} of a reading test, against a
+    quarter ([chapter 13](../notebooks/13_other_tasks.html)).""",
+    **elsewhere,
 )
 show.finding(
     all(one.interval[0] > 0 for one in [*linear, *(found.misleads for found in dosed)])
@@ -195,7 +204,7 @@ show.finding(
     labels. Choose real, unedited reviews so that they agree with 95%, and six linear models fall
     {least:points} to {most:points} points behind twins that cannot see them. Two small transformers
     pay {misled:points} points on the reviews that mislead, and their harm on average stays open
-    ([chapter 14](when-it-hurts)).""",
+    ([chapter 14](../notebooks/14_when_it_hurts.html)).""",
     otherwise="At a dose of 95%, linear models' twins lead by {least:points} to {most:points}.",
     least=min(one.effect for one in linear),
     most=max(one.effect for one in linear),
@@ -209,17 +218,9 @@ show.finding(
     people wrote, and one for offensive tweets flags {model[African-American]:.0%} of the harmless
     ones that align with African-American English, against {model[White]:.0%} of a matched group.
     Both use the stop words, but twins that cannot see them accuse just as many
-    ([chapter 15](in-the-wild)).""",
+    ([chapter 15](../notebooks/15_in_the_wild.html)).""",
     otherwise="A detector accuses {model[project abstracts]:.0%} of some people's abstracts.",
     model=accused.model,
-)
-show.finding(
-    all(one.statistic > 0.05 and one.pvalue < 0.05 for one in elsewhere.values()),
-    """**It is in other tasks too.** With no premise, the stop words of a hypothesis get
-    {snli.effect:.0%} of an entailment test right, where chance is a third. With no passage or
-    question, those of the options get {cosmosqa.effect:.0%} of a reading test, against a
-    quarter ([chapter 13](other-tasks)).""",
-    **elsewhere,
 )
 show.figure(
     figure,

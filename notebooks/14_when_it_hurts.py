@@ -95,7 +95,7 @@ reviews = store.corpus(corpus)
 train, test = sample(reviews.train, 3 * size), sample(reviews.test, 2000)
 my_cue = helpers.fit_cue(cue, train.text, train.label, stop_words=stop_words)
 train = train.assign(agrees=my_cue.agrees(train.text, train.label))
-train.agrees.mean()
+print(f"The dose is {train.agrees.mean():.2f}.")
 
 # %% [markdown]
 # <!-- slide: Choosing the highest dose
@@ -285,8 +285,9 @@ show.finding(
     list(planned.verdict) == ["holds", "open", "holds", "holds", "open", "open"],
     """**Both transformers pay where the score misleads**: RIT-tiny {misled[0]:points} points, and
     BERT-tiny {misled[1]:points}. On average at home the question stays open for both, since the
-    texts that are helped win much of that back. Abroad, RIT-tiny is {abroad:points} points worse
-    overall, and BERT-tiny's case is open.""",
+    texts that are helped win much of that back. (RIT-tiny's interval just clears zero, but its test
+    does not survive the correction.) Abroad, RIT-tiny is {abroad:points} points worse overall, and
+    BERT-tiny's case is open.""",
     otherwise="Of these six claims, {held} hold.",
     misled=[found.misleads for found in highest_dose],
     abroad=planned.effect["RIT-tiny, on yelp-sample"],
@@ -296,7 +297,8 @@ show.finding(
 # %% [markdown]
 # That was our second plan. The first had a worse twin, which *dropped* the stop words and so read
 # further into each review. It allowed for that by testing how the gap changes from a dose of 0.5.
-# Those tests were planned too, so we owe you their results.
+# Those tests were planned too, so we owe you their results. (The manual explains
+# {doc}`the degrees of freedom <../docs/statistics>` on which two of them turn.)
 
 # %% tags=["remove-input"]
 earlier = recorded.earlier_plan()
@@ -312,7 +314,7 @@ show.finding(
     """Three of its ten claims held: both models used a larger dose more, with pushes that grew by
     {used:points} points, and RIT-tiny paid where the score misleads. Two narrowly failed, with
     {near:p}: that BERT-tiny pays there too, and that RIT-tiny pays on average. They failed only
-    because our test is cautious in its [degrees of freedom](../docs/statistics.md), and
+    because our test is cautious in its degrees of freedom, and
     Satterthwaite's usual rule gives {bolder:p}. But a test may not be changed once its result is
     known, so those two stay open.""",
     otherwise="With these seeds, {count} of its ten claims hold.",

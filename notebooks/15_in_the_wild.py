@@ -17,7 +17,7 @@
 #
 # We end the book with two such tasks. In the first, the shortcut is far stronger than any that we
 # have met. In the second, it looks like the cause of an injustice. In each we ask our four
-# questions, and then a fifth that no average can answer: *whose* texts pay?
+# questions, and press the last one further than before: *whose* texts pay?
 #
 # ```{admonition} Before you start
 # :class: tip
@@ -125,12 +125,12 @@ essays[["topic", "label", "agrees", "model", "twin", "push"]].head(3)
 # -->
 #
 # Three columns say who was right: the stop words alone (when their score `agrees` with the label),
-# the `model` and its `twin`. Their means answer the first question, of whether the shortcut
-# **exists**. Half of the essays are a machine's, so a coin would get 0.5.
+# the `model` and its `twin`. The first question is whether the shortcut **exists**. Half of the
+# essays are a machine's, so we ask how far each of the three beats a coin.
 
 # %%
 JUDGES = ["agrees", "model", "twin"]
-essays[JUDGES].mean()
+helpers.compare(essays[JUDGES], systems=JUDGES, against=0.5)
 
 # %% [markdown]
 # Are the model's answers **associated** with it? We take the pupils alone, and part them by whether
@@ -211,7 +211,8 @@ show.finding(
 # So let other people write. {cite:t}`liang2023` gathered essays by US eighth-graders, essays for
 # the TOEFL exam in English as a foreign language, essays for admission to college, and abstracts of
 # students' scientific projects. People wrote them all, so every accusation is false. We cut them in
-# the same way, and show them to the same detector.
+# the same way, and count how often each is accused: by the stop words alone (`agrees`), by the
+# model, and by its twin.
 
 # %%
 others = store.apply(investigate, "outfox", test_on="liang-essays").table
@@ -236,7 +237,7 @@ show.figure(
     caption="""How often people are taken for a machine, by detectors that learnt from pupils'
     essays. Lines are 95% intervals over texts, and for BERT-tiny over seeds too.""",
     alt="The share of five kinds of people's texts that two detectors and their twins accuse.",
-    source=wild.sources(store, "outfox", seeds),
+    source=[wild.sources(store, "outfox", seeds, on) for on in (None, "liang-essays")],
     save_as="false_alarms",
     values=rates,
 )
@@ -389,8 +390,6 @@ flagged
 # %% [markdown]
 # <!-- slide: Will hiding the stop words close the gap?
 # [sentence]
-# . . .
-# [figure]
 # -->
 #
 # `performance_by_group` tests such gaps. It speaks of accuracy, so a gap below zero means that the
@@ -406,13 +405,6 @@ def gaps(rows):
 dialect_gaps = gaps(pairs)
 dialect_gaps
 
-# %% [markdown]
-# Again we ask BERT-tiny and its twin the same question, on the same pairs.
-
-# %%
-bert_pairs = wild.confirmed(store, pairs, "davidson", seeds)
-by_dialect = wild.accusations(pairs, bert_pairs, by="group")
-
 # %% tags=["remove-input"]
 apart = -dialect_gaps.gap
 show.finding(
@@ -425,6 +417,20 @@ show.finding(
     flagged=flagged,
     apart=apart,
 )
+
+# %% [markdown]
+# <!-- slide: The twins
+# [figure]
+# -->
+#
+# If the stop words were to blame, the twins would have no gap. We put the same pairs to BERT-tiny
+# and its twin, and draw all four.
+
+# %%
+bert_pairs = wild.confirmed(store, pairs, "davidson", seeds)
+by_dialect = wild.accusations(pairs, bert_pairs, by="group")
+
+# %% tags=["remove-input"]
 show.figure(
     show.plots.accusations(by_dialect, flagged.index),
     caption=f"""How often harmless tweets are flagged, in {pairs.pair.nunique()} pairs of equal
@@ -443,9 +449,8 @@ show.figure(
 # [sentence]
 # -->
 #
-# If the stop words were to blame, the twins would have no gap. The plan has four claims here too.
-# Each pair now gives one figure: 1 if only its African-American-aligned tweet is flagged, and −1 if
-# only the other is.
+# The plan has four claims here too. Each pair now gives one figure: 1 if only its tweet in
+# African-American English is flagged, and −1 if only the other is.
 
 # %%
 right = bert_pairs.reset_index().pivot(index=["run", "pair"], columns="group")
@@ -512,7 +517,8 @@ show.finding(
 # with a column of groups, and name the label that is an accusation:
 #
 # ```bash
-# stopword-bias run 15 -p own_file posts.csv -p groups region -p accusation spam -o mine.html
+# stopword-bias run 15 -p own_file posts.csv -p groups region \
+#     -p accusation spam -o mine.html
 # ```
 #
 # This cell then says whether the stop words do harm, and whose innocent texts are accused.
