@@ -26,7 +26,7 @@ def test_a_readers_file_and_another_base_rate(rerun, posts):
 def test_the_accusation_is_asked_for(posts):
     from helpers.study.wild import own_case
 
-    with pytest.raises(InputError, match="Set accusation to one of 'ok' and 'spam'"):
+    with pytest.raises(InputError, match="Set accusation to one of 'ok', 'spam'"):
         own_case(posts, "region", None)
     train, _ = own_case(posts, "region", "ok")
     assert train[~train.text.str.endswith("my own lot")].label.eq(1).all()
