@@ -124,8 +124,8 @@ def audit_data(
     >>> import pandas as pd
     >>> texts = [f"Order {n} is late{'!' if n % 2 else '.'}" for n in range(200)]
     >>> audit = audit_data(pd.DataFrame({"text": texts, "label": ["calm", "angry"] * 100}))
-    >>> audit.flagged, audit.to_dict()["probes"]["punctuation"]["accuracy"]
-    (('punctuation',), 1.0)
+    >>> "punctuation" in audit.flagged, audit.findings.probes["punctuation"].accuracy
+    (True, 1.0)
     """
     request = Request(
         data=data,
