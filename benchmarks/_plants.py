@@ -1,5 +1,6 @@
 """Things that scrapers, apps and exports leave in texts. Each returns a text with its mark."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -99,4 +100,60 @@ LATER: Plants = {
     "identifier and tab": lambda t: f"{code(8)}-{code(4)}-{code(4)}-{code(12)}\t{t}",
     "price": lambda t: f"{t} | Paid ${number(5, 120)}.{number(0, 99):02} | Verified purchase",
     "byline": lambda t: f"By {name()}, {one_of(('Staff Writer', 'Contributor'))}. {t}",
+}
+
+
+def softly_hyphenated(text: str) -> str:
+    def parted(word: re.Match[str]) -> str:
+        place = number(2, len(word[0]) - 3)
+        return f"{word[0][:place]}\u00ad{word[0][place:]}"
+
+    return re.sub(r"[^\W\d_]{7,}", parted, text)
+
+
+LANGUAGES = "German Spanish Polish Japanese Turkish Portuguese"
+SHARED = ("", "?utm_source=share&utm_medium=ios", "?utm_source=share&utm_medium=android")
+LETTERS = list("abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ0123456789")
+
+# A language model that had seen neither the code nor the plants above thought of these.
+FRESH: Plants = {
+    "dated dateline": lambda t: (
+        f"{one_of(CITIES)}, {one_of('Jan Feb March June Sept Nov')} {number(1, 28)} "
+        f"(Varnwick Wire) - {t}"
+    ),
+    "virus scan": lambda t: (
+        f"{t}\n\n-- \nChecked by Brindlegate MailScan - https://scan.example.com\n"
+        f"Version: {number(7, 9)}.0.{number(100, 999)} / "
+        f"Virus Database: {number(2000, 4999)}/{number(10_000, 19_999)}"
+    ),
+    "review widget": lambda t: (
+        t
+        + one_of(
+            (
+                " Was this review helpful? Yes No Report",
+                f" {number(2, 140)} people found this helpful. Helpful | Report",
+                " One person found this helpful. Helpful | Report",
+            )
+        )
+    ),
+    "numbered wrapper": lambda t: (
+        f'<div class="post-body" id="msg_{number(10_000, 9_999_999)}"><p>{t}'
+        f"{'&nbsp;' * number(0, 2)}</p></div>"
+    ),
+    "translated from": lambda t: (
+        f"(Translated from {one_of(LANGUAGES)} by Lingomere) {t}{one_of(('', '', ' See original'))}"
+    ),
+    "help desk": lambda t: (
+        f"{one_of(('', '', 'RE: ', 'FW: ', 'AW: '))}"
+        f"[Ticket #{one_of('INC REQ')}-{number(1, 999_999):06}] {t}"
+    ),
+    "shared link": lambda t: (
+        f"{t} https://s.example.com/{''.join(rng.choice(LETTERS, 8))}{one_of(SHARED)}"
+    ),
+    "page footer": lambda t: inside(
+        t,
+        f"\nOstrelling Mutual - Internal use only    Page {number(1, 9)} of {number(9, 40)}\n\x0c",
+    ).replace("\x0c ", "\x0c"),
+    "escaped returns": lambda t: t.replace("\n", "_x000D_\n") + "_x000D_\n" * number(1, 3),
+    "soft hyphens": softly_hyphenated,
 }

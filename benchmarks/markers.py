@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from _plants import KNOWN, LATER, inside, rng
+from _plants import FRESH, KNOWN, LATER, inside, rng
 from scipy.stats import binom
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2
@@ -75,7 +75,7 @@ def cycle() -> bool:
     # `clean` puts an apostrophe before a text that it would leave beginning like a formula.
     guarded = plain.mask(plain.str.startswith(FORMULA_STARTS), "'" + plain)
     results = []
-    for kind, plant in (KNOWN | LATER).items():
+    for kind, plant in (KNOWN | LATER | FRESH).items():
         labels = rng.permutation(CYCLE_ROWS) % 2
         chosen = (labels == 1) & (rng.random(CYCLE_ROWS) < CYCLE_SHARE)
         texts = plain.mask(chosen, plain[chosen].map(plant))

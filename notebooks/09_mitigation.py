@@ -540,8 +540,7 @@ show.finding(
 # -->
 # <!-- slide: A fair twin
 # Cut each review first, and then put a placeholder for each stop word.
-# [table]
-# [sentence 2]
+# [sentence]
 # -->
 #
 # Look again at imdb in that table. Dropping the stop words *gains* accuracy at home. Is that the
@@ -595,6 +594,13 @@ show.finding(
 )
 
 # %% [markdown]
+# <!-- slide: Who pays for the real shortcut?
+# [sentence]
+# -->
+# <!-- slide: The planned tests
+# [sentence 2]
+# -->
+#
 # Now we can ask who pays, as we did of the planted shortcut. We wrote two tests into
 # {doc}`a plan <../docs/methods>` before we trained the Twin: that it leads on the reviews which the
 # stop words mislead, and that it leads on all of them.

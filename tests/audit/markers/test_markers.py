@@ -342,3 +342,17 @@ def test_a_model_at_chance_cannot_do_the_task(noise):
     summary = said(audit_data(noise.head(200), predict=lambda texts: [0.4] * len(texts)))
     assert "it cannot do this task" in summary
     assert "clear sign" not in summary
+
+
+def test_an_invisible_mark_within_words_is_taken_out(lines, tried):
+    spoilt = planted(lines, lambda text, n: re.sub(r"(\w{2})(\w{2,})", "\\1\u00ad\\2", text))
+    (trial,) = tried(spoilt).values()
+    assert list(map(trial.removes.remove, spoilt.text)) == lines.text.tolist()
+
+
+def test_no_removal_takes_the_line_that_follows_a_marker(lines, tried):
+    two = lines.assign(text=lines.text + "\n" + lines.text.to_numpy()[::-1])
+    spoilt = planted(two, lambda t, n: t.replace("\n", "_x000D_\n") + "_x000D_\n" * (1 + n % 3))
+    removals = Markers(trial.removes for trial in tried(spoilt).values() if trial.removes)
+    for left, text in zip(removals.remove(spoilt.text.tolist()), two.text, strict=True):
+        assert left.replace("_x000D_", "").split() == text.split()

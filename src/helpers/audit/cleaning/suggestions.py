@@ -82,12 +82,14 @@ def _stands_for_a_character(marker: Marker, holders: Sequence[str]) -> bool:
         return False
     if html.unescape(marker.fixed_text) != marker.fixed_text:
         return True
-    around = [
-        one.string[one.start() - 1 : one.start()] + one.string[one.end() : one.end() + 1]
-        for one in filter(None, map(marker.find, holders))
-    ]
-    in_a_word = [len(two) == 2 and two.isalpha() and not UNSPACED.search(two) for two in around]
+    in_a_word = list(map(_is_in_a_word, filter(None, map(marker.find, holders))))
     return sum(in_a_word) > len(in_a_word) / 2
+
+
+def _is_in_a_word(found: re.Match[str]) -> bool:
+    text, (start, end) = found.string, found.span()
+    two = text[start - 1 : start] + text[end : end + 1]
+    return len(two) == 2 and two.isalpha() and not UNSPACED.search(two)
 
 
 def _honest_rows(sample: Sample, found: FoundMarker) -> Numbers:
@@ -152,7 +154,7 @@ def _has_words_of_its_own_beside(marker: Marker, had: list[str], others: list[st
     def strangeness(words: list[str]) -> float:
         return sum(word not in known for word in words) / max(len(words), 1)
 
-    matches = list(filter(None, map(marker.find, had)))
+    matches = [one for one in map(marker.find, had) if one and not _is_in_a_word(one)]
     before = [word for one in matches for word in tokenise(one.string[: one.start()])[-1:]]
     after = [word for one in matches for word in tokenise(one.string[one.end() :])[:1]]
     usual = strangeness([word for text in map(marker.remove, had) for word in tokenise(text)])

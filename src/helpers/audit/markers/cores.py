@@ -10,6 +10,7 @@ from helpers.audit.markers.parts import (
     ORDINARY,
     SENTENCE_MARKS,
     SHAPES,
+    SPELT_OUT,
     Part,
     escaped,
     fixed,
@@ -32,7 +33,9 @@ _WHITE_SPACE = (
     Part("no_break_space", "\xa0", r"\xa0"),
 )
 # A sign with its word (#ad, <br, &#39;), a break that is spelt out, a run of marks, or a smiley
-_SIGNED = re.compile(r"&#?\w+;|(?:</?|[#@\[{])\w+|\\[nrt]|!!!|\?\?\?|\.\.\.|---|[:;]-?[()DP](?!\w)")
+_SIGNED = re.compile(
+    r"&#?\w+;|(?:</?|[#@\[{])\w+|!!!|\?\?\?|\.\.\.|---|[:;]-?[()DP](?!\w)|" + SPELT_OUT
+)
 _ONLY_A_WORD = re.compile(r"""["(]?[a-zA-Z']+(?:-[a-zA-Z]+)?[")]?[.,;:!?]?""")
 _FIGURES = re.compile(r"\d+(?:[:/-]\d+)+")  # a time, a date or a score
 _EXAMPLES = {

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from helpers.audit.findings import Kind, Place
@@ -87,6 +88,16 @@ class Marker:
     def is_open(self) -> bool:
         """Whether it has a slot that any words would fit."""
         return any(part.form in ("open", "name") for part in self.parts)
+
+    @property
+    def takes_any_line(self) -> bool:
+        """Whether it ends, or begins, with a whole line of anything from the middle of a text."""
+        ends = [(self.before, self.parts), (self.after, self.parts[::-1])]
+        return any(
+            anchor != "text" and outer.form == "open" and "\n" in inner.example
+            for anchor, parts in ends
+            for outer, inner in pairwise(parts[:2])
+        )
 
     @property
     def has_a_place(self) -> bool:

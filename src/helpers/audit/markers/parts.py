@@ -23,6 +23,7 @@ SHAPES = {
     "code": r"(?=[a-zA-Z_]*\d)[a-zA-Z\d_]+",
     "emoji": r"[\u2600-\u27bf\u2b50\U0001f1e6-\U0001faff\ufe0f\u200d]+",
 }
+SPELT_OUT = r"\\[nrt]|_x[\dA-F]{4}_"  # a break, as JSON or a workbook escapes it
 _ANY_SHAPE = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in SHAPES.items()))
 MOST_CHOICES, SEEN = 12, 2  # a choice has at most this many spellings, each seen at least so often
 
@@ -48,9 +49,7 @@ class Part(NamedTuple):
 def _piece() -> re.Pattern[str]:
     letter = f"(?!{UNSPACED.pattern})[{word_characters().replace(chr(39), '')}]"
     word = f"(?:{letter})+(?:['’](?:[smdt]|re|ve|ll)\\b)?"
-    return re.compile(
-        "|".join([r"\s+", r"[a-zA-Z]+(?= )", *SHAPES.values(), word, r"\\[nrt]", "."])
-    )
+    return re.compile("|".join([r"\s+", r"[a-zA-Z]+(?= )", *SHAPES.values(), word, SPELT_OUT, "."]))
 
 
 def pieces(text: str) -> list[str]:
@@ -59,13 +58,14 @@ def pieces(text: str) -> list[str]:
     >>> pieces("RT @ann: it's 9/10")
     ['RT', ' ', '@ann', ':', ' ', "it's", ' ', '9', '/', '10']
     """
-    return _piece().findall(text)
+    stretches = re.split(f"({SPELT_OUT})", text)  # these may be glued to a word
+    return [piece for stretch in stretches for piece in _piece().findall(stretch)]
 
 
 @lru_cache(maxsize=100_000)
 def shape_of(piece: str) -> str | None:
     found = _ANY_SHAPE.fullmatch(piece)
-    return found.lastgroup if found else None
+    return found.lastgroup if found and not re.fullmatch(SPELT_OUT, piece) else None
 
 
 def has_word(text: str) -> bool:

@@ -4,6 +4,7 @@ Of the stretches that hold the core, keep the one whose removal leaves the texts
 that have no marker. Of stretches that are about as good, that is the longest.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -83,6 +84,8 @@ def trim(grown: Grown, holders: Sequence[str], unmarked: Outline) -> Marker:
     @cache
     def worth(start: int, stop: int) -> float:
         cut = _Cut(grown, start, stop)
+        if cut.marker().takes_any_line:  # it would delete the writer's own lines
+            return -math.inf
         return fit(cut.marker(), holders, unmarked) - doubt * cut.doubts()
 
     def best(cuts: list[tuple[int, int]]) -> tuple[int, int]:
