@@ -179,7 +179,7 @@ wins, losses = (difference > 0).sum(), (difference < 0).sum()
 # %% tags=["remove-input"]
 tally = pd.DataFrame({"mean score": [a.mean(), b.mean()]}, index=names)
 show.table(
-    tally.assign(wins=[wins, losses], ties=n - wins - losses),
+    tally.assign(wins=[wins, losses], ties=n - wins - losses).rename_axis("system"),
     caption=f"The first run of each system, on {n:,} examples.",
     source=used,
     formats={"mean score": ".3f"},
@@ -582,6 +582,7 @@ if "gold" in table:
 # %% tags=["remove-input"]
 def side_by_side(tests, caption, source, save_as="", **more):
     rows = pd.DataFrame({"difference": tests, "p-value": tests}).assign(**more)
+    rows = rows.rename_axis("test")
     formats = {"difference": "plain", "p-value": "p"}
     show.table(rows, caption=caption, source=source, formats=formats, save_as=save_as)
 

@@ -583,6 +583,14 @@ show.finding(
 # lead to the same gap without it.
 # ```
 #
+# ## Glossary
+#
+# ```{glossary}
+# dialect gap
+#   How much more often a model flags harmless texts of one dialect than those of another, when the
+#   two are matched for length.
+# ```
+#
 # ## Exercises
 #
 # ```{exercise}

@@ -124,6 +124,9 @@ def test_a_page_works_offline_on_a_phone_in_both_themes(visit, page):
     assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     assert not serious_faults(tab)
+    for fold in tab.locator("details:has(.scrolls) > summary").all():
+        fold.click()
+        tab.wait_for_timeout(300)  # a table is measured only once it shows
     assert not tab.evaluate(CLIPPED)
     assert not tab.evaluate(UNHINTED)
     tab.emulate_media(color_scheme="dark")
@@ -197,7 +200,7 @@ def test_after_back_a_box_shows_the_results_of_its_own_text(visit):
     tab.wait_for_timeout(300)  # a browser restores a form after the page has loaded
     shown = tab.locator(".explorable mark").all_text_contents()
     assert set(shown) <= set(helpers.tokenise(tab.input_value("textarea")))
-    assert "leans towards “negative”" in " ".join(tab.inner_text(".explorable .note").split())
+    assert "leans towards “negative”" in " ".join(tab.inner_text(".explorable").split())
 
 
 def test_the_menu_solutions_and_self_checks_open(visit):

@@ -18,7 +18,7 @@ def test_a_users_corpus_and_stop_list(rerun, tmp_path):
     assert "On notes.csv, a program that never reads its input scores 75.0%" in page.found
     assert "stop words, in order le la " in page.text
     assert "other words, in order chat et lune " in page.text
-    assert "0 1.0 0.0 1 5.0 0.0" in page.text
+    assert "0 1.000 0.000 1 5.000 0.000" in page.text
     for absent in ("poor guide", "Table 1", "448,000", "slipped"):
         assert absent not in page.text
     assert "smallest in notes.csv, with 2" in page.withheld[0]

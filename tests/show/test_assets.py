@@ -29,7 +29,9 @@ def test_a_chapters_assets(tmp_path):
     assert main(["run", "07", "-o", str(notebook), "--assets", str(folder)]) == 0
     (figure,) = folder.glob("07-figure-*_a-leaderboard-*_the-ranks-*")
     assert figure.read_bytes().startswith(b"%PDF")
-    (table,) = folder.glob("07-table-*_the-base-rate-fallacy_*.csv")
-    assert pd.read_csv(table)["better, and passed"].tolist() == [80, 32, 0]
-    assert r"100 & 80 & 45 & 64 \\" in table.with_suffix(".tex").read_text(encoding="utf-8")
+    (table,) = folder.glob("07-table-*.csv")
+    shuffled = pd.read_csv(table, index_col=0).shuffled
+    assert shuffled["Holm"] != round(shuffled["Holm"], 2)  # which is how the page shows it
+    written = table.with_suffix(".tex").read_text(encoding="utf-8")
+    assert f"& {shuffled['Holm']:.2f} &" in written
     assert assets.MIME not in notebook.read_text(encoding="utf-8")
