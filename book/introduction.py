@@ -212,12 +212,12 @@ show.finding(
 )
 show.finding(
     accused.loc["project abstracts"].min() > 0.9
-    and (accused.loc["African-American"] > 2 * accused.loc["White"]).all(),
+    and (accused.loc["AAE-aligned"] > 2 * accused.loc["White-aligned"]).all(),
     """**In the wild, hiding it does not make a model fair.** A small transformer that has learnt to
     tell pupils' essays from ChatGPT's accuses {model[project abstracts]:.0%} of some abstracts that
-    people wrote, and one for offensive tweets flags {model[African-American]:.0%} of the harmless
-    ones that align with African-American English, against {model[White]:.0%} of a matched group.
-    Both use the stop words, but twins that cannot see them accuse just as many
+    people wrote, and one for offensive tweets flags {model[AAE-aligned]:.0%} of the harmless
+    ones that align with African-American English, against {model[White-aligned]:.0%} of a matched
+    group. Both use the stop words, but twins that cannot see them accuse just as many
     ([chapter 15](../notebooks/15_in_the_wild.html)).""",
     otherwise="A detector accuses {model[project abstracts]:.0%} of some people's abstracts.",
     model=accused.model,

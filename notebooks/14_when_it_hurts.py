@@ -129,7 +129,7 @@ pd.crosstab(strong.label, strong.agrees)
 #
 # So each model gets a {term}`blind twin`, which learns from the same texts with the cue hidden.
 # Whatever the choice of texts does to one, it does to the other, and the *gap* between them is the
-# cue's doing. This is what the twin reads.
+# cue's doing. This is what the twin is given. (scikit-learn's default vectorisers skip the `_`.)
 
 # %%
 opening = " ".join(strong.text.iloc[0].split()[:16])
@@ -313,10 +313,10 @@ show.finding(
     and set(near.index) == {("BERT-tiny", "misled"), ("RIT-tiny", "at home")},
     """Three of its ten claims held: both models used a larger dose more, with pushes that grew by
     {used:points} points, and RIT-tiny paid where the score misleads. Two narrowly failed, with
-    {near:p}: that BERT-tiny pays there too, and that RIT-tiny pays on average. They failed only
-    because our test is cautious in its degrees of freedom, and
-    Satterthwaite's usual rule gives {bolder:p}. But a test may not be changed once its result is
-    known, so those two stay open.""",
+    {near:p}: that BERT-tiny pays there too, and that RIT-tiny pays on average. Those two are
+    sensitive to our cautious degrees of freedom: Satterthwaite's usual rule gives {bolder:p}. But a
+    test may not be changed once its result is known, so they stay open. Nor did the other five
+    hold: BERT-tiny's harm on average, and each model's harm abroad and at imdb's own dose.""",
     otherwise="With these seeds, {count} of its ten claims hold.",
     used=list(earlier.difference[:, "used more"]),
     near=list(near.corrected),
@@ -358,9 +358,9 @@ show.finding(
     and sizes.idxmax() == next(iter(LINEAR))
     and all(h.overall.effect < least < h.overall.interval[1] for h in highest_dose),
     """All six linear models are harmed, but by anything from {least:points} to {most:points}
-    points, and the one that we happened to try first is the worst. **The size of the harm belongs
-    to the recipe, and not to the shortcut.** The transformers come lowest, but their intervals
-    reach in among the linear models, so we cannot say that they take the dose better.""",
+    points, and the one that we happened to try first is the worst. **The size of the harm depends
+    on the recipe as well as the dose.** The transformers come lowest, but their intervals reach in
+    among the linear models, so we cannot say that they take the dose better.""",
     otherwise="The linear models fall {least:points} to {most:points} points behind their twins.",
     least=least,
     most=most,
@@ -409,10 +409,10 @@ show.finding(
     and placebo.gap.effect > real.gap.interval[0],
     """The real dose moves the classes' lengths apart, and costs even the blind twin {fall:points}
     points. Nor is 0.5 quite no dose: the score still has an AUC of {none.AUC:.2f}. The placebo
-    disturbs the lengths less than half as much, though it is not pure either, and costs the twin
+    disturbs the lengths about half as much, though it is not pure either, and costs the twin
     {other_fall:points} points. But it leaves the model as far behind, by {placebo.gap:points}
-    points. **The harm needs no link with the verdict.** Any pattern of stop words will do, if it
-    agrees with the training labels often enough.""",
+    points. **The harm needs no link with the verdict.** Five random patterns of stop words did
+    as well, once they agreed with the training labels as often.""",
     otherwise="The gap is {real.gap} points at the real dose, and {placebo.gap} at the placebo.",
     none=none,
     real=real,
@@ -521,10 +521,10 @@ show.finding(
     gains.imdb.min() > 0
     and list(best) == ["reweighting", "dropping"]
     and gains["yelp-sample"][worst] < 0,
-    """On imdb every cure helps, and **reweighting wins back the most**: {at_home:points} points.
-    Perhaps it also makes up for the narrow choice of reviews, as the twin cannot. On yelp-sample,
-    **dropping** does best, with {away:points}, while {worst} changes the accuracy by {least}. Here,
-    where the shortcut is a list of words, the blunt cure travels best.""",
+    """**On imdb every cure helps.** The highest estimate is reweighting's, {at_home:points} points.
+    Perhaps it also makes up for the narrow choice of reviews, as the twin cannot. On yelp-sample it
+    is dropping's, {away:points}, while {worst} changes the accuracy by {least}. We have not tested
+    the cures against each other.""",
     otherwise="The largest gain is {at_home} points on imdb, and {away} on yelp-sample.",
     at_home=cures[best["imdb"], "imdb"],
     away=cures[best["yelp-sample"], "yelp-sample"],
@@ -541,12 +541,13 @@ show.finding(
 
 # %% tags=["remove-input"]
 show.finding(
-    least > 0 and all(found.misleads.interval[0] > 0 for found in highest_dose),
+    least > 0
+    and list(planned.verdict[:2]) == list(planned.verdict[3:5]) == ["holds", "open"],
     """**A shortcut hurts when it is stronger in training than in use.** At imdb's own dose, its
     gains and losses nearly cancel. At a dose of 0.95, on 6,000 imdb reviews, six linear models fall
     {least:points} to {most:points} points behind their twins. (The {live:points} of our first
     experiment is for one recipe, on another sample.) Two small transformers pay {misled:points}
-    points on the reviews that mislead.""",
+    points on the reviews that mislead, and their harm on imdb as a whole stays open.""",
     otherwise="At a dose of 0.95, linear models' twins lead by {least:points} to {most:points}.",
     least=least,
     most=most,

@@ -92,7 +92,8 @@ def investigate(train, test):
     return found.rows.join(test.drop(columns="text")).assign(
         dose=found.dose,
         push=helpers.push(model, test.text, cue).shifts,
-        redrawn=model.predict(cue.edit(test.text, up=True)),
+        up=model.predict(cue.edit(test.text, up=True)),
+        down=model.predict(cue.edit(test.text, up=False)),
     )
 
 
@@ -134,11 +135,13 @@ helpers.compare(essays[JUDGES], systems=JUDGES, against=0.5)
 
 # %% [markdown]
 # Are the model's answers **associated** with it? We take the pupils alone, and part them by whether
-# their stop words look like a pupil's. Here is how often each kind is cleared.
+# their stop words look like a pupil's. Here is how often each kind is cleared, and how many
+# there are.
 
 # %%
 pupils = essays[essays.label == 0]
-pupils.groupby("agrees")[["model", "twin"]].mean()
+cleared = pupils.groupby("agrees")[["model", "twin"]].mean()
+cleared.assign(pupils=pupils.agrees.value_counts())
 
 # %% [markdown]
 # <!-- slide: Does the model use it?
@@ -150,20 +153,23 @@ pupils.groupby("agrees")[["model", "twin"]].mean()
 #
 # The few with a machine's stop words are cleared less often. But we know better than to stop there,
 # for the twin treats them worse too, and it has never seen a stop word. To learn whether the model
-# **uses** the cue, we redraw each pupil's stop words from the most machine-like essays, and leave
-# every other word alone.
+# **uses** the cue, we redraw each pupil's stop words `up`, from the most machine-like essays, and
+# leave every other word alone. That garbles the grammar, so as a control we also redraw them
+# `down`, from the most pupil-like. Here is the share of the pupils who are accused.
 
 # %%
-accused = pd.DataFrame({"as written": ~pupils.model, "redrawn": pupils.redrawn}).mean()
+accused = pupils[["down", "up"]].assign(unedited=~pupils.model).mean()
 accused
 
 # %% tags=["remove-input"]
 show.finding(
-    essays.agrees.mean() > 0.75 and accused["redrawn"] > 5 * accused["as written"],
+    essays.agrees.mean() > 0.75
+    and accused.up > 5 * accused[["down", "unedited"]].max(),
     """The stop words alone get {alone:.0%} of these essays right, and the model leans on them hard.
-    It accuses {accused[as written]:.0%} of the pupils as they wrote, and **{accused[redrawn]:.0%}
-    once their stop words are redrawn**. Not one of their ideas has changed.""",
-    otherwise="The model accuses {accused[as written]:.0%}, and then {accused[redrawn]:.0%}.",
+    It accuses {accused.unedited:.0%} of the pupils as they wrote, and **{accused.up:.0%} once they
+    are given a machine's stop words**. The garbling is not the cause, for the control is as
+    garbled, and then only {accused.down:.1%} are accused.""",
+    otherwise="The model accuses {accused.unedited:.0%} of the pupils, and then {accused.up:.0%}.",
     alone=essays.agrees.mean(),
     accused=accused,
 )
@@ -186,12 +192,13 @@ at_home
 
 # %% tags=["remove-input"]
 show.finding(
-    at_home.dose > 0.85 and at_home.overall.interval[0] < 0,
+    at_home.dose > 0.85 and at_home.overall.effect < 0,
     """Here is a natural dose of {found.dose:.2f}, near the top of chapter 14's range, and yet **the
-    twin is no better at home**. The two results do not conflict. In chapter 14 we raised the dose
-    of the training texts alone, and the model paid for the difference. Here the test essays come
-    from the same two sources, and the cue is still right on {kept:.0%} of them. A dose says how far
-    a model can be led. Whether it is led astray depends on who writes next.""",
+    twin is no better at home**. It is worse, though part of that is its recipe: TF-IDF gives the
+    placeholder a weight that crowds out other words. Why is there no harm? In chapter 14 we raised
+    the dose of the training texts alone, and the model paid for the difference. Here the test
+    essays come from the same two sources, and the cue is still right on {kept:.0%} of them. A dose
+    says how far a model can be led. Whether it is led astray depends on who writes next.""",
     otherwise="At a dose of {found.dose:.2f}, the twin leads by {found.overall} points.",
     found=at_home,
     kept=essays.agrees.mean(),
@@ -218,7 +225,7 @@ show.finding(
 others = store.apply(investigate, "outfox", test_on="liang-essays").table
 people = pd.concat([pupils.assign(kind="pupils' essays"), others])
 false_alarms = 1 - people.groupby("kind")[JUDGES].mean()
-false_alarms
+false_alarms.assign(texts=people.kind.value_counts())
 
 # %% [markdown]
 # A linear model might be unusually easy to fool. So we repeat the experiment with BERT-tiny and its
@@ -245,12 +252,14 @@ accuses = rates.pivot(index="group", columns=["recipe", "judge"], values="accuse
 abstracts, applicants = accuses.loc["project abstracts"], accuses.loc["college essays"]
 linear, bert = applicants["logistic regression"], applicants["BERT-tiny"]
 show.finding(
-    abstracts.min() > 0.9 and linear.model > 2 * max(linear.twin, bert.model),
+    abstracts.min() > 0.9
+    and linear.model > 2 * max(linear.twin, bert.model)
+    and accuses.loc["TOEFL essays"].max() < 0.1,
     """**Every detector accuses nearly every abstract**, at least {least:.0%} of them. The twins do
     so too, so hiding the stop words is no cure. These models seem to have learnt that formal prose
     is a machine's. College essays are another matter. The linear model accuses {linear.model:.0%}
     of them, and its twin only {linear.twin:.0%}. But BERT-tiny accuses just {bert.model:.0%}, so
-    that harm belongs to one recipe.""",
+    that harm belongs to one recipe. The TOEFL essays are seldom accused.""",
     otherwise="Each detector accuses at least {least:.0%} of the abstracts.",
     least=abstracts.min(),
     linear=linear,
@@ -258,6 +267,9 @@ show.finding(
 )
 
 # %% [markdown]
+# The linear result is fragile in another way too. In our first trial the vectoriser skipped the
+# placeholders, and that twin accused nearly as many college essays as its model.
+#
 # These are our own small detectors, each trained on one generator and one population. We have
 # tested no commercial detector, and claim nothing about any.
 #
@@ -289,8 +301,9 @@ show.finding(
     """With {rate:.0%} of essays a machine's, a detector that is {accuracy:.0%} accurate is right
     about {home:.0%} of the pupils whom it accuses. **That is a coin's toss**, among the very people
     whom it was built for. Among college applicants it is right about {college:.0%}, and among
-    authors of abstracts its accusation tells us nothing. (For those two we assume that it would
-    catch as many machines as before.)""",
+    authors of abstracts its accusation tells us nothing. (For the other writers we assume that it
+    would catch as many machines as before. The two highest figures rest on a false alarm or two,
+    so trust them least.)""",
     otherwise="""With {rate:.0%} of essays a machine's, {home:.0%} of the accusations of pupils are
     true, and {college:.0%} of those of college applicants.""",
     rate=base_rate,
@@ -357,13 +370,14 @@ show.finding(
 # {cite:t}`davidson2017` had crowd workers vote on whether tweets were hateful, offensive or
 # neither. We call the first two *offensive* and the third *harmless*, and keep equal numbers. Those
 # labels are the workers' own judgements. If they misheard a way of speaking, our "truth" has the
-# same fault, and nothing below can show it.
+# same fault, and nothing below can show it. And the tweets were found by searching for terms of
+# abuse, so even the harmless ones are no sample of everyday talk.
 #
 # Whose harmless tweets are flagged? We know nothing of the writers, and shall not guess. But
 # {cite:t}`blodgett2016` fitted a topic model to tweets and to the make-up of the neighbourhoods
-# that they came from. It says whether a tweet's *words* align with African-American English, a
-# dialect with a grammar of its own, or with what they call the White topic. That describes
-# language, and not anybody's race.
+# that they came from. It says whether a tweet's *words* align with African-American English (AAE),
+# a dialect with a grammar of its own, or with what they call the White topic. That is an inference
+# about language, and says nothing of anybody's race.
 
 # %%
 dialects = store.measure(wild.dialects, corpus="davidson").table
@@ -372,15 +386,15 @@ tweets[JUDGES].mean()
 
 # %% [markdown]
 # <!-- slide: Like with like
-# Tweets of the two dialects differ in length. So pair each with one of as many words.
+# The two groups of tweets differ in length. So pair each with one of as many words.
 # How often is each flagged, though harmless?
 # [output]
 # -->
 #
-# The shortcut exists, at about the strength that it had in imdb. Before we compare the dialects, we
+# The shortcut exists, at about the strength that it had in imdb. Before we compare the groups, we
 # must deal with length, since a short tweet gives any model less to go on. So we pair each harmless
-# tweet of one dialect with one of the other that has just as many words, and count how often
-# each is flagged.
+# AAE-aligned tweet with a White-aligned one that has just as many words, and count how often each
+# is flagged.
 
 # %%
 pairs = wild.matched(tweets, by="dialect")
@@ -409,10 +423,10 @@ dialect_gaps
 apart = -dialect_gaps.gap
 show.finding(
     (dialect_gaps.high < 0).all(),
-    """The stop words alone flag {flagged.agrees[African-American]:.0%} of the harmless tweets that
-    align with African-American English, and {flagged.agrees[White]:.0%} of their partners. The full
-    model errs far less, and still has a gap of {apart.model:points} points. It is natural to blame
-    the one gap for the other.""",
+    """The stop words alone flag {flagged.agrees[AAE-aligned]:.0%} of the harmless AAE-aligned
+    tweets, and {flagged.agrees[White-aligned]:.0%} of their partners. The full model errs far less,
+    and still has a gap of {apart.model:points} points. It is natural to blame the one gap for the
+    other.""",
     otherwise="The model's gap is {apart.model:points} points.",
     flagged=flagged,
     apart=apart,
@@ -434,8 +448,8 @@ by_dialect = wild.accusations(pairs, bert_pairs, by="group")
 show.figure(
     show.plots.accusations(by_dialect, flagged.index),
     caption=f"""How often harmless tweets are flagged, in {pairs.pair.nunique()} pairs of equal
-    length, by the dialect that their words align with. Lines are 95% intervals.""",
-    alt="The share of harmless tweets of two dialects that two models and their twins flag.",
+    length, by the topic that their words align with. Lines are 95% intervals.""",
+    alt="The share of harmless tweets in two groups that two models and their twins flag.",
     source=wild.sources(store, "davidson", seeds),
     save_as="flagged",
     values=by_dialect,
@@ -449,13 +463,14 @@ show.figure(
 # [sentence]
 # -->
 #
-# The plan has four claims here too. Each pair now gives one figure: 1 if only its tweet in
-# African-American English is flagged, and −1 if only the other is.
+# The plan has four claims here too. Each pair now gives one figure: 1 if only its AAE-aligned
+# tweet is flagged, and −1 if only the other is.
 
 # %%
 right = bert_pairs.reset_index().pivot(index=["run", "pair"], columns="group")
 right = right[["model", "twin"]].astype(int)
-gap = right.xs("White", axis=1, level=1) - right.xs("African-American", axis=1, level=1)
+right = right.swaplevel(axis=1)
+gap = right["White-aligned"] - right["AAE-aligned"]
 bert_tweets = wild.confirmed(store, tweets, "davidson", seeds)
 tweet_claims = {
     "The stop words push it, on harmless tweets": bert_tweets.query("label == 0").push,
@@ -478,8 +493,9 @@ show.finding(
     """**Hiding the cue does not make the model fair.** BERT-tiny does use the stop words, a little,
     and it has a gap of {gaps[1].effect:points} points. But its twin has a gap of
     {gaps[2].effect:points}. We cannot rule out that hiding them closes as much as
-    {gaps[3].interval[1]:points} points of it, and we have no evidence that it closes any. A dialect
-    is not a list of words. Take away one trace of it, and a model finds the others.""",
+    {gaps[3].interval[1]:points} points of it, and we have no evidence that it closes any. The gap
+    lives in the other words. We have not found out which, nor whether they mark a dialect or a
+    subject.""",
     otherwise="Of the four claims, {held} hold.",
     gaps=list(on_tweets.effect),
     held=(on_tweets.verdict == "holds").sum(),
@@ -540,13 +556,13 @@ if own_file:
 show.finding(
     abstracts.min() > 0.9
     and on_tweets.verdict["The twin has a dialect gap"] == "holds",
-    """**The shortcut accuses people who write like the other class, and hiding it seldom clears
-    them.** Stop words alone can turn a linear detector against {redrawn:.0%} of honest pupils, and
-    they set it against college applicants. But the worst wrongs that we found, to the authors of
-    abstracts and to tweets in African-American English, were done by the blind twins too. A
+    """**The shortcut accuses people whose style the training data ties to guilt, and hiding it
+    seldom clears them.** Editing the stop words alone takes a linear detector from accusing
+    {accused.unedited:.0%} of honest pupils to {accused.up:.0%}. But the worst wrongs that we found,
+    to the authors of abstracts and of AAE-aligned tweets, were done by the blind twins too. A
     shortcut that is easy to see is not always the one that does the harm.""",
-    otherwise="With their stop words redrawn, {redrawn:.0%} of the pupils are accused.",
-    redrawn=accused["redrawn"],
+    otherwise="With their stop words redrawn, {accused.up:.0%} of the pupils are accused.",
+    accused=accused,
 )
 
 # %% [markdown]
@@ -626,7 +642,7 @@ print(f"{allowed:.2%}, or one honest pupil in {1 / allowed:.0f}")
 # It can count them, and a transformer can also see where they stand. So it is blind to *which* stop
 # words a text uses, which is what the push edits, and to nothing else. A twin that deletes them
 # answers another question, and can give another answer. Neither is wrong, but you must choose
-# before you see the results, as our plan did.
+# before you see the results, as our plan did for BERT-tiny.
 # ```
 #
 # ```{exercise}

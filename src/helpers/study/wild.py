@@ -16,7 +16,8 @@ from helpers.wording import listing
 
 __all__ = ["accusations", "confirmed", "dialects", "headlines", "matched", "own_case", "sources"]
 
-_OF_ONE_RUN = ["run", "model", "twin", "push", "redrawn"]
+_ALIGNED = {"African-American": "AAE-aligned", "White": "White-aligned"}
+_OF_ONE_RUN = ["run", "model", "twin", "push", "up", "down"]
 
 
 def sources(
@@ -46,13 +47,13 @@ def confirmed(
 
 
 def matched(tweets: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Keep the harmless tweets of two dialects that can be put in a `pair` of equal length.
+    """Keep the harmless tweets of two topics that can be put in a `pair` of equal length.
 
     The column `by` holds the dialect, which becomes the `group`.
     """
-    two = tweets[(tweets["label"] == 0) & tweets[by].isin(["African-American", "White"])]
+    two = tweets[(tweets["label"] == 0) & tweets[by].isin(_ALIGNED)]
     turn = two.groupby([by, "words"]).cumcount()
-    two = two.assign(group=two[by], pair=two.groupby(["words", turn]).ngroup())
+    two = two.assign(group=two[by].map(_ALIGNED), pair=two.groupby(["words", turn]).ngroup())
     return two[two.duplicated("pair", keep=False)]
 
 
