@@ -29,7 +29,7 @@ def test_a_chapters_assets(tmp_path):
     assert main(["run", "07", "-o", str(notebook), "--assets", str(folder)]) == 0
     (figure,) = folder.glob("07-figure-*_a-leaderboard-*_the-ranks-*")
     assert figure.read_bytes().startswith(b"%PDF")
-    (table,) = folder.glob("07-table-*.csv")
+    (table,) = folder.glob("07-table-*_how-many-of-*.csv")
     shuffled = pd.read_csv(table, index_col=0).shuffled
     assert shuffled["Holm"] != round(shuffled["Holm"], 2)  # which is how the page shows it
     written = table.with_suffix(".tex").read_text(encoding="utf-8")
