@@ -131,7 +131,8 @@ essays[["topic", "label", "agrees", "model", "twin", "push"]].head(3)
 
 # %%
 JUDGES = ["agrees", "model", "twin"]
-helpers.compare(essays[JUDGES], systems=JUDGES, against=0.5)
+beats = helpers.compare(essays[JUDGES], systems=JUDGES, against=0.5).comparisons
+beats.set_index("first")[["difference", "verdict"]]
 
 # %% [markdown]
 # Are the model's answers **associated** with it? We take the pupils alone, and part them by whether
