@@ -15,11 +15,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.data.sources import pinned_file
+from helpers.data.sources import GITHUB, pinned_file
 
 REPOSITORY = (
-    "https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/"
-    "6f232a1d2a11462a30ce08fb4825b734ab30828e"
+    f"{GITHUB}/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e"
 )
 _FILES = {
     "train_paired.tsv": "7ac50ca3d70890f80e11ee59955cdbfc43f26b5078d0603717817ab224d2af18",

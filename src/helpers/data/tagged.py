@@ -7,14 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helpers.data.limits import read_bytes
-from helpers.data.sources import pinned_file
+from helpers.data.sources import GITHUB, pinned_file
 from helpers.disk import decode
 from helpers.errors import InputError
 
-EWT_URL = (
-    "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/"
-    "15d613d8447b3478787d4c278730a1e48a945efb"
-)
+EWT_URL = f"{GITHUB}/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb"
 EWT_SHA256 = {
     "dev": "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6",
     "test": "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd",

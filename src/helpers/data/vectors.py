@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers.data.sources import pinned_file
+from helpers.data.sources import GITHUB, pinned_file
 from helpers.disk import DATA_VARIABLE, consulted
 from helpers.errors import InputError
 
 GLOVE = "embeddings/glove840B_weat.txt"
 OCCUPATIONS_URL = (
-    "https://raw.githubusercontent.com/rudinger/winogender-schemas/"
+    f"{GITHUB}/rudinger/winogender-schemas/"
     "1c7f8b481ad8a234b41e9f76a424d6e856e13f7f/data/occupations-stats.tsv"
 )
 OCCUPATIONS_SHA256 = "3f7f37c16381a70571356982ea7fe613ac700ad04a6d3b19b9f2be18248df567"

@@ -9,6 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import NoReturn
 
+import numpy as np
 import pandas as pd
 
 from helpers.data.rows import balance, cut, in_hash_order
@@ -103,9 +104,8 @@ def _topics(texts: pd.Series) -> pd.Series:
     """Name each text's topic, if its words are over twice as common there as any other topic's."""
     lowered = texts.str.lower()
     hits = pd.DataFrame({topic: lowered.str.count(words) for topic, words in _TOPICS.items()})
-    hits_in_order = hits.to_numpy().copy()
-    hits_in_order.sort(axis=1)
-    return hits.idxmax(axis=1).where(hits_in_order[:, -1] > 2 * hits_in_order[:, -2])
+    runner_up, most = np.sort(hits, axis=1)[:, -2:].T
+    return hits.idxmax(axis=1).where(most > 2 * runner_up)
 
 
 def outfox(split: str, mirror: Path | None) -> pd.DataFrame:

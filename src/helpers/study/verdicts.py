@@ -6,9 +6,9 @@ import pandas as pd
 
 from helpers import stats
 from helpers.stats.scales import TWO_POINTS
+from helpers.stats.seeds import MIN_SEEDS
 
 _SAID = {"better": "holds", "worse": "reversed", "alike": "too small to matter"}
-_FEWEST_SEEDS = 3
 
 
 def judged(claims: Mapping[str, pd.Series]) -> pd.DataFrame:
@@ -20,5 +20,5 @@ def judged(claims: Mapping[str, pd.Series]) -> pd.DataFrame:
     found = stats.compare(scores.assign(system="effect"), against=0, margin=TWO_POINTS)
     card = found.comparisons.set_index("test_set").rename_axis("claim")
     said = card["verdict"].replace(_SAID)
-    said[found.systems.set_index("test_set")["runs"] < _FEWEST_SEEDS] = "too few seeds"
+    said[found.systems.set_index("test_set")["runs"] < MIN_SEEDS] = "too few seeds"
     return pd.DataFrame({"verdict": said, "effect": card["result"], "p": card["corrected"]})

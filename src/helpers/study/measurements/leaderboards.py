@@ -2,16 +2,13 @@
 
 import pandas as pd
 
-from helpers.data.sources import pinned_file
+from helpers.data.sources import GITHUB, pinned_file
 from helpers.results.reading.files import read_results
 from helpers.runs.inputs import Inputs
 from helpers.runs.measures import measurement
 
 # EvalPlus's results (Liu et al. 2023), as Eval-Arena (Wang et al. 2024) gathered them.
-URL = (
-    "https://raw.githubusercontent.com/crux-eval/eval-arena/"
-    "012edd758d9ae7ef3d47a56a462e75ab2c659828/data/"
-)
+URL = f"{GITHUB}/crux-eval/eval-arena/012edd758d9ae7ef3d47a56a462e75ab2c659828/data/"
 SHA256 = {
     "humaneval+": "7a9ae8be03275e0be7af814c742c237fd59e4733a38c00163faf0e69f38fa62b",
     "mbpp+": "192f024c07afbdd894bef09b0ce6fbcdba86d84d4589d693e6f890c35a4c2e38",
