@@ -3,7 +3,7 @@ import pytest
 
 from helpers import InputError, runs
 from helpers.show.provenance import provenance
-from helpers.study import COUNTING, RIT_TINY, Routes, get_study
+from helpers.study import COUNTING, RIT_TINY, Routes, get_study, study_of
 
 STUDY = get_study("cpu")
 
@@ -32,6 +32,16 @@ def test_it_asks_for_the_positive_class_and_matches_by_it(
     routes = Routes(runs.Store(), STUDY.with_positive(positive), source, [target])
     assert routes.counted.n.tolist() == [60, 300]
     assert routes.counted.accuracy.min() > 0.9
+
+
+def test_a_positive_class_that_no_corpus_has_is_refused(own_file, tmp_path):
+    """Here "yes" would otherwise be taken as positive, whatever the reader had meant."""
+    source = renamed(own_file, tmp_path, "no", "yes")
+    given = {"study": "cpu", "model": "study", "corpus": source, "targets": ["rt", own_file]}
+    with pytest.raises(InputError, match=r"Unknown positive class 'noo'\. Did you mean 'no'"):
+        study_of(given | {"positive": ["noo", "good"]})
+    study = study_of(given | {"positive": ["No", "good"]})
+    assert runs.Store().corpora.class_numbers(study.counting.on(source, "rt")) == [1, 0]
 
 
 def test_another_positive_class_is_another_evaluation_of_the_same_model(own_file, tmp_path):

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from helpers.data.catalogue import PAPER_CORPORA
+from helpers.data.labels import label_key
 from helpers.errors import unknown
 from helpers.runs.grid import Run
 from helpers.runs.specs import (
@@ -17,6 +18,7 @@ from helpers.runs.specs import (
     Evaluation,
     Training,
 )
+from helpers.runs.store import Store
 from helpers.runs.tables import ALL_SEEDS, SEEDS
 from helpers.study.systems import (
     BERT_BASE,
@@ -152,7 +154,21 @@ def study_of(parameters: Mapping[str, Any]) -> Study:
         study = get_study(parameters["study"])
     else:
         study = own_study({**parameters, "model": parameters["model"] if has_model else SMALL})
-    return study.with_positive(parameters["positive"]) if parameters.get("positive") else study
+    if not parameters.get("positive"):
+        return study
+    _check_positive(parameters)
+    return study.with_positive(parameters["positive"])
+
+
+def _check_positive(parameters: Mapping[str, Any]) -> None:
+    """Refuse a positive class that is in none of a chapter's corpora."""
+    sources = [parameters.get(name) for name in ("corpus", "source", "second_source")]
+    targets = [*parameters.get("targets", []), *parameters.get("second_targets", [])]
+    corpora = Store().corpora
+    classes = {one for name in sources + targets if name for one in corpora.classes(name)}
+    for name in parameters["positive"]:
+        if label_key(name) not in map(label_key, classes):
+            raise unknown("positive class", name, classes)
 
 
 def _across(
