@@ -8,6 +8,7 @@ from helpers import InputError
 from helpers.disk import PROJECT
 from helpers.errors import BuildError
 from helpers.publish import cache, site
+from helpers.publish.chapters import all_chapters
 
 CHAPTER = """\
 # %% [markdown]
@@ -40,6 +41,10 @@ def project(tmp_path):
 
 def append(path, text):
     path.write_text(path.read_text() + text)
+
+
+def test_the_chapters_that_start_first_exist():
+    assert set(site._SLOWEST) < {chapter.name for chapter in all_chapters()}
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -171,8 +171,10 @@ def _pairs(hub_id: str, config: str | None, **sources: str) -> Entry:
     return Entry(read, classes=_NLI, splits=tuple(sources), contexts=("context",))
 
 
-def _starter(source: str, split: str) -> pd.DataFrame:
-    return cut(starter_rows(source)[["text", "label"]], [0.7, 0.8])[SPLITS.index(split)]
+@cache
+def _starter(source: str) -> dict[str, pd.DataFrame]:
+    parts = cut(starter_rows(source)[["text", "label"]], [0.7, 0.8])
+    return dict(zip(SPLITS, parts, strict=True))
 
 
 _choices = partial(
@@ -188,8 +190,8 @@ CATALOGUE = {
     "yelp": Entry(_yelp, long=True, large=True),
     "yelp-sample": Entry(_yelp_sample, long=True, stands_in_for="yelp"),
     "boolq": Entry(_boolq, classes=("no", "yes"), tests_on_validation=True),
-    "starter": Entry(lambda split, _: _starter("imdb", split), long=True),
-    "starter-rt": Entry(lambda split, _: _starter("rotten_tomatoes", split)),
+    "starter": Entry(lambda split, _: _starter("imdb")[split], long=True),
+    "starter-rt": Entry(lambda split, _: _starter("rotten_tomatoes")[split]),
     "snli-sample": Entry(_snli_sample, classes=_SNLI),
     "counterfactual": Entry(lambda _, mirror: counterfactual.fair_pairs(mirror), splits=("test",)),
     "invented": Entry(

@@ -17,16 +17,23 @@ from nbformat import NotebookNode
 
 from helpers.disk import TRACE_VARIABLE, exists
 from helpers.errors import BuildError, InputError, Unavailable
+from helpers.escaping import escape
 from helpers.publish.chapters import Chapter, with_values
-from helpers.show.prose import escape
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
+def python_command(code: str) -> list[str]:
+    """Give the command that runs some code in a new process of this environment's Python."""
+    # -P keeps the working folder off the path, where a helpers.py of the user's would shadow ours.
+    # Python's default, of looking for garbage at every 700th new object, costs a tenth of the time.
+    return [sys.executable, "-P", "-c", f"import gc; gc.set_threshold(50_000); {code}"]
+
+
 def _own_kernel(scratch: Path, environment: Mapping[str, str]) -> type[AsyncKernelManager]:
     """Make a kernel manager that ignores whatever kernels the user has registered."""
-    # -P keeps the working folder off the path, where a helpers.py of the user's would shadow ours.
-    command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    command = python_command("from ipykernel import kernelapp; kernelapp.launch_new_instance()")
+    command += ["-f", "{connection_file}"]
     command.append("--IPKernelApp.log_level=CRITICAL")  # or it reports its own shutdown
     spec = KernelSpec(argv=command, language="python", display_name="Python 3")
 
@@ -65,6 +72,7 @@ def execute(
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 start_timeout=300,
+                shutdown_kernel="immediate",  # taking its modules apart would take half a second
                 stderr_file=sys.stderr,
                 kernel_manager_class=_own_kernel(scratch, variables),
             )

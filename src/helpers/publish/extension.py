@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from pybtex.backends import plaintext
 from pybtex.plugin import register_plugin
 from pybtex.style.formatting import plain
 from pybtex.style.labels import BaseLabelStyle
@@ -38,9 +39,11 @@ class GatherTerms(SphinxPostTransform):
 
     def run(self, **_: Any) -> None:
         for placeholder in list(self.document.findall(all_terms)):
+            objects = self.env.get_domain("std").get_objects()
+            pages = {page for _, _, kind, page, _, _ in objects if kind == "term"}
             entries = [
                 self._entry(item, page)
-                for page in sorted(self.env.found_docs)
+                for page in sorted(pages)
                 for glossary in self.env.get_doctree(page).findall(addnodes.glossary)
                 for item in glossary.findall(nodes.definition_list_item)
             ]
@@ -99,6 +102,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", _configure)
     app.connect("html-page-context", _mend_page, priority=900)
     register_plugin("pybtex.style.formatting", "author_year", ByAuthorAndYear)
+    # Or pybtex searches every installed package for this one, at each citation.
+    register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     app.add_css_file("book.css")
     app.add_js_file("book.js")
     app.add_js_file(None, body=_SEARCH_FROM_DISK)

@@ -22,10 +22,11 @@ from helpers.disk import PROJECT, SINCE_VARIABLE, content_hash, files_under, wri
 from helpers.errors import BuildError, InputError
 from helpers.publish.cache import CachedChapter, environment_key
 from helpers.publish.chapters import Chapter, all_chapters
-from helpers.publish.execute import execute, for_readers
+from helpers.publish.execute import execute, for_readers, python_command
 from helpers.publish.plain import for_jupyter
 
 _MOST_KERNELS = 4
+_SLOWEST = ("04_training", "11_audit", "14_when_it_hurts")  # they fit models, so they start first
 _GATHERED = ("glossary.md", "bibliography.md")  # these pages are made from all the others
 
 
@@ -104,6 +105,7 @@ def _execute_all(slots: Sequence[CachedChapter], started: float) -> dict[Chapter
             print(f"{slot.chapter.name}: up to date", flush=True)
         else:
             stale.append(slot)
+    stale.sort(key=lambda slot: slot.chapter.name not in _SLOWEST)
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     kernels = max(1, min(cores, len(stale), _MOST_KERNELS))
     threads = os.environ.get("OMP_NUM_THREADS", str(cores // kernels))
@@ -145,7 +147,7 @@ def stage(project: Path, source: Path, notebooks: Mapping[Chapter, NotebookNode]
 
 def compile_site(source: Path, *, strict: bool) -> Path:
     """Run Jupyter Book on a staged folder, and return the folder of HTML."""
-    command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()"]
+    command = python_command("from jupyter_book.cli.main import main; main()")
     command += ["build", str(source), "--quiet", *(["-W", "--keep-going"] if strict else [])]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

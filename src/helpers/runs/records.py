@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow.parquet as pq
 
 from helpers.disk import consulted, content_hash, write_atomically
 from helpers.errors import InputError
@@ -96,7 +97,7 @@ class Record:
 
 @lru_cache(256)  # many evaluations share one table of gold labels
 def _parsed(content: bytes) -> pd.DataFrame:
-    return pd.read_parquet(io.BytesIO(content))
+    return pq.ParquetFile(io.BytesIO(content)).read().to_pandas()
 
 
 def _table_name(content: bytes) -> str:

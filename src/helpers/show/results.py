@@ -10,12 +10,14 @@ from typing import Any
 
 import pandas as pd
 from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from helpers.escaping import escape_html
 from helpers.parameters import IN_FORCE
 from helpers.show import assets
 from helpers.show.narrow import make_narrow
-from helpers.show.prose import escape_html, written
+from helpers.show.prose import written
 from helpers.show.provenance import RECORDED, Source, provenance
 from helpers.stats import Result
 from helpers.sweeps import as_scrap
@@ -69,10 +71,12 @@ def _display(bundle: dict[str, Any], save_as: str, values: pd.DataFrame | None) 
 
 
 def _png(drawing: Figure) -> str:
+    """Draw a figure once. `savefig` would go through it twice, to lay it out first."""
     buffer = io.BytesIO()
+    drawing.set_dpi(_DPI)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        drawing.savefig(buffer, format="png", dpi=_DPI, metadata={"Software": None})
+        FigureCanvasAgg(drawing).print_png(buffer, metadata={"Software": None})
     return base64.b64encode(buffer.getvalue()).decode()
 
 

@@ -151,4 +151,5 @@ def replace_words(text: str, replace: Callable[[str, str], str | None]) -> str:
 def split_at_words(text: str) -> list[str]:
     """Cut a text into its words and the stretches between them, losing nothing."""
     text = tidy(text)
-    return re.split(f"({_pattern(text).pattern})", text)
+    word = _pattern(text)
+    return re.split(f"({word.pattern})", text, flags=word.flags)
