@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from matplotlib.figure import Figure
 from traitlets.config import Config
+
+from helpers.show import results
 
 IMPORTED_ONCE = [
     "IPython",
@@ -46,14 +47,15 @@ def _run_here(sources, environment):
     os.environ.clear()
     os.environ.update(environment)
     gc.freeze()  # or each collection would search all that was imported
-    Figure.savefig = _draw_only
+    results._png = _draw_only
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     return [_run_cell(shell, source) for source in sources]
 
 
-def _draw_only(figure, *_, **__):
+def _draw_only(figure):
     figure.set_layout_engine("none")
     figure.draw_without_rendering()
+    return ""
 
 
 def _run_cell(shell, source):

@@ -25,7 +25,7 @@ def test_the_recorded_seeds_count_and_ensembles_take_three():
 
 
 def test_a_study_is_neither_trained_nor_recomputed_unasked():
-    assert Store().results([BERT_BASE], "sst", required=False).empty
+    assert Store().results([BERT_BASE], "twitter", required=False).empty
     results = Store(recompute=True).results([RIT_TINY], "imdb", seeds=[1])
     assert not results.scores.item().records[0].fresh
 
