@@ -365,13 +365,13 @@ if len(gaps) == 2:
 # ## Does it reproduce?
 #
 # <!-- slide: Does Table 2 reproduce?
-# Four cells with the paper's own model and recipe. One *agrees* if the published figure lies inside
+# Five cells with the paper's own model and recipe. One *agrees* if the published figure lies inside
 # our interval.
 # [table]
 # -->
 #
 # A smaller model cannot settle that. But where texts are short, a CPU can manage the paper's own
-# model and recipe, in an hour or two for each seed. We ran four cells that way.
+# model and recipe, in an hour or two for each seed. We ran five cells that way.
 # {doc}`Our plan <../docs/methods>` says that a cell *agrees* with the paper if the published figure
 # lies inside our ensemble's 95% interval.
 
@@ -508,7 +508,8 @@ show.table(
 # -->
 
 # %% tags=["remove-input"]
-ahead, ssw = leads.index[leads.verdict == "better"], full_size.loc["SSW"]
+ahead = leads.index[leads.verdict == "better"]
+ssw, whole = full_size.loc["SSW"], full_size.loc["standard"]
 show.finding(
     len(ahead)
     and set(ahead) <= {"imdb", "yelp", "yelp-sample"}
@@ -520,15 +521,18 @@ show.finding(
     ahead=ahead,
 )
 show.finding(
-    any(ssw.low > ssw.baseline) and (ssw.paper <= ssw.high).all() and not text.agrees,
+    any(ssw.low > ssw.baseline)
+    and (ssw.paper <= ssw.high).all()
+    and list(whole.index[~whole.agrees]) == ["boolq"],
     """**Table 2's main finding reproduces, though not every figure does.** With the paper's own
     recipe, stop words alone clearly beat the baseline on {clear}. Our SSW scores agree with the
-    paper's on {agree}, and are higher on {above}. Our one such run on full text, boolq's, falls
-    short. The other cells we have tried only with smaller models or shorter training.""",
+    paper's on {agree}, and are higher on {above}. On the full text we agree on {in_full}, and fall
+    short on boolq. The other cells we have tried only with smaller models or shorter training.""",
     otherwise="With the paper's own recipe, our scores on stop words agree with it on: {agree}.",
     clear=ssw.index[ssw.low > ssw.baseline],
     agree=ssw.index[ssw.agrees],
     above=ssw.index[~ssw.agrees],
+    in_full=whole.index[whole.agrees],
 )
 
 # %% [markdown]

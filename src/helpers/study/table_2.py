@@ -12,7 +12,7 @@ from helpers.study.plans import BOTH_VIEWS, Study
 from helpers.study.systems import BERT_BASE, COUNTING, System
 
 _ROWS = {"ssw": "SSW"}  # as the paper names them
-_AT_SCALE = {"ssw": ["sst", "rt", "boolq"], "standard": ["boolq"]}
+_AT_SCALE = {"ssw": ["sst", "rt", "boolq"], "standard": ["sst", "boolq"]}
 
 
 def recorded(store: Store, study: Study, corpora: Sequence[str]) -> pd.DataFrame:
