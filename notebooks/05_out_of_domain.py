@@ -109,7 +109,7 @@ store = runs.Store(
 # %%
 from helpers.study import Routes, study_of
 
-plan = study_of(globals())
+plan = study_of(store, globals())
 routes = Routes(store, plan, corpus or source, targets, seeds)
 second = routes.starting_from(second_source, second_targets)  # for later
 results = routes.results(plan.pair, "standard", "ssw")

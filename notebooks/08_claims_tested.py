@@ -229,7 +229,7 @@ warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
 # %%
 from helpers.study import scorecard, study_of
 
-plan, found = study_of(globals()), scorecard.gather(store, globals())
+plan, found = study_of(store, globals()), scorecard.gather(store, globals())
 bert, rit, paired = plan.pretrained.name, plan.random.name, dict(paired_runs=True)
 
 

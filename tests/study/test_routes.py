@@ -39,8 +39,8 @@ def test_a_positive_class_that_no_corpus_has_is_refused(own_file, tmp_path):
     source = renamed(own_file, tmp_path, "no", "yes")
     given = {"study": "cpu", "model": "study", "corpus": source, "targets": ["rt", own_file]}
     with pytest.raises(InputError, match=r"Unknown positive class 'noo'\. Did you mean 'no'"):
-        study_of(given | {"positive": ["noo", "good"]})
-    study = study_of(given | {"positive": ["No", "good"]})
+        study_of(runs.Store(), given | {"positive": ["noo", "good"]})
+    study = study_of(runs.Store(), given | {"positive": ["No", "good"]})
     assert runs.Store().corpora.class_numbers(study.counting.on(source, "rt")) == [1, 0]
 
 

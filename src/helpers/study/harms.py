@@ -27,6 +27,15 @@ _TWINS = dict(zip(TRANSFORMERS, DOSED_TWINS, strict=True))
 _CONTROLS = dict(zip(TRANSFORMERS, DOSED_CONTROLS, strict=True))
 
 
+def side_by_side(results: pd.DataFrame, model: System, twin: System) -> pd.DataFrame:
+    """Say whether a `model` and its `twin` are right, by example, in each run that both have."""
+    right = by_example(results).pivot(index=["run", "example"], columns="system", values="score")
+    both = right.reindex(columns=[model.name, twin.name]).dropna()
+    if both.empty:
+        raise InputError("These seeds are not recorded. Set train_study.")
+    return both.astype(bool).set_axis(["model", "twin"], axis=1)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class RecordedHarm(Harm):
     """A `Harm` that knows the `records` that it rests on, for a caption."""
@@ -44,13 +53,7 @@ class Harms:
     def between(self, model: System, twin: System, domain: str = HOME) -> RecordedHarm:
         """Set a model beside its twin, or beside any other variant of it."""
         results = self._results([model, twin], domain)
-        right = by_example(results).pivot(
-            index=["run", "example"], columns="system", values="score"
-        )
-        if right.shape[1] < 2 or right.dropna().empty:
-            raise InputError("These seeds are not recorded. Set train_study.")
-        rows = right.dropna().astype(bool)[[model.name, twin.name]]
-        rows = rows.set_axis(["model", "twin"], axis=1).reset_index()
+        rows = side_by_side(results, model, twin).reset_index()
         agrees = self._agrees(domain, "test", model.on(HOME, domain).size)
         rows.insert(2, "agrees", rows["example"].map(agrees))
         dose = model.recipe.get("dose") or self._agrees(HOME, "train", None).mean()

@@ -41,7 +41,8 @@ def _from_records(parameters: Mapping[str, Any]) -> Pair:
     def given(*names: str) -> dict[str, Any]:
         return {name: parameters[name] for name in names}
 
-    plan = study_of(parameters)
+    store = Store(**given("data_dir", "recompute", "train_study", "device"))
+    plan = study_of(store, parameters)
     counting = COUNTING.variant(COUNTING.name, **given("stop_words", "balanced"))
     known = {"bert": plan.pretrained, "rit": plan.random, "control": plan.control, "lr": counting}
     systems = [known[one_of("system", known)(parameters[key])] for key in ("system_a", "system_b")]
@@ -49,7 +50,6 @@ def _from_records(parameters: Mapping[str, Any]) -> Pair:
     source, target = parameters["corpus"] or parameters["source"], parameters["target"]
     if parameters["corpus"] and target == "twitter":  # the default
         target = source
-    store = Store(**given("data_dir", "recompute", "train_study", "device"))
     results = store.results(systems, source, [target], seeds=parameters["seeds"])
     origin = f"We train on {results['source'].iloc[0]} and test on {results['domain'].iloc[0]}."
     return Pair(names, by_example(results), origin, results, results.drop_duplicates("system"))

@@ -140,13 +140,13 @@ def own_study(settings: Mapping[str, Any]) -> Study:
     return Study("own", pretrained, random, "yelp", control=control, twin=twin, counting=counting)
 
 
-def study_of(parameters: Mapping[str, Any]) -> Study:
+def study_of(store: Store, parameters: Mapping[str, Any]) -> Study:
     """Return the study that a chapter's parameters ask for.
 
     A `corpus` or a `model` makes it the reader's own, with the very models that chapter 4 trains
     from the same parameters, unless the `study` is the paper's.
 
-    >>> study_of({"study": "cpu", "model": "study", "corpus": "starter"}).random.name
+    >>> study_of(Store(), {"study": "cpu", "model": "study", "corpus": "starter"}).random.name
     'RIT-small'
     """
     has_model = parameters["model"] != "study"
@@ -156,16 +156,15 @@ def study_of(parameters: Mapping[str, Any]) -> Study:
         study = own_study({**parameters, "model": parameters["model"] if has_model else SMALL})
     if not parameters.get("positive"):
         return study
-    _check_positive(parameters)
+    _check_positive(store, parameters)
     return study.with_positive(parameters["positive"])
 
 
-def _check_positive(parameters: Mapping[str, Any]) -> None:
+def _check_positive(store: Store, parameters: Mapping[str, Any]) -> None:
     """Refuse a positive class that is in none of a chapter's corpora."""
     sources = [parameters.get(name) for name in ("corpus", "source", "second_source")]
     targets = [*parameters.get("targets", []), *parameters.get("second_targets", [])]
-    corpora = Store().corpora
-    classes = {one for name in sources + targets if name for one in corpora.classes(name)}
+    classes = {one for name in sources + targets if name for one in store.corpora.classes(name)}
     for name in parameters["positive"]:
         if label_key(name) not in map(label_key, classes):
             raise unknown("positive class", name, classes)

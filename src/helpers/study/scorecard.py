@@ -43,7 +43,7 @@ def by_route(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
 
 def gather(store: Store, parameters: Mapping[str, Any]) -> Evidence:
     """Find the runs that chapter 8's parameters ask for, and train those of a reader's own."""
-    study = study_of(parameters)
+    study = study_of(store, parameters)
     trips = _routes(study, parameters)
     first, models = trips[0], trips[0].store
     corpora = [first.source] if study.is_own or parameters["corpus"] else parameters["corpora"]

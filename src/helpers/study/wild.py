@@ -10,6 +10,7 @@ from helpers.data.labels import classes_by_key, label_key
 from helpers.errors import InputError
 from helpers.runs import Store, by_example
 from helpers.runs.tables import ALL_SEEDS
+from helpers.study.harms import side_by_side
 from helpers.study.measurements.wild import descriptions, dialects
 from helpers.study.systems import BERT_TINY, BERT_TWIN
 from helpers.wording import listing
@@ -35,10 +36,8 @@ def confirmed(
     What describes a row is kept. For each run it gains whether the `model` and the `twin` are
     right, the twin's `lead`, and on the model's own corpus its `push`.
     """
-    right = by_example(sources(store, corpus, seeds, test_on))
-    right = right.pivot(index=["run", "example"], columns="system", values="score").dropna()
-    right = right.rename(columns={BERT_TINY.name: "model", BERT_TWIN.name: "twin"})
-    answers = right.astype(bool).assign(lead=right["twin"] - right["model"])
+    answers = side_by_side(sources(store, corpus, seeds, test_on), BERT_TINY, BERT_TWIN)
+    answers["lead"] = answers["twin"].astype(float) - answers["model"]
     if test_on is None:
         pushed = by_example(store.results([BERT_TINY], corpus, None, ["push"], seeds=seeds), "push")
         answers["push"] = pushed.set_index(["run", "example"])["score"]
