@@ -11,6 +11,9 @@ def test_runs_lists_the_shipped_records(command, tmp_path):
         "corpus view model pretrained seed mitigation eval_corpus eval_split eval_view n accuracy"
     )
     assert all(set(fields.split()) <= set(row) and 0 <= row["accuracy"] <= 1 for row in rows)
+    assert len({tuple(row) for row in rows}) == 1  # whatever a record's age
+    assert {row["cue"] for row in rows} == {"stopwords"}
+    assert {row["dose"] for row in rows} == {None, 0.5, 0.64, 0.8, 0.95}
     assert len({row["corpus"] for row in rows if row["model"] == "lr"}) >= 6
     assert len(command("runs")[1].splitlines()) == len(rows) + 1
 

@@ -271,6 +271,7 @@ def test_a_leaderboard_recomputes(mirror):
         (lambda t: t.assign(score=t.score / 2, label=1), {}, "only a classifier's confidence"),
         (lambda t: t.rename(columns={"score": "length"}), {"score": "length"}, "lower_is_better="),
         (lambda t: t.assign(label=1), {"systems": ["score"]}, "gold='label' or gold=None"),
+        (lambda t: t, {"systems": "a,b"}, "systems must be a list"),
         (lambda t: t, {"metric": "bleu"}, "sacrebleu"),
         (lambda t: t, {"against": "z"}, "Unknown system 'z'"),
         (lambda t: t, {"run": "seed"}, "Unknown column 'seed'"),

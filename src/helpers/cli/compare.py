@@ -43,7 +43,8 @@ def add_commands(commands: Any) -> None:
     add("--same-scale", action="store_true", help="go on though the scores' scales seem to differ")
     luckless = "a system whose one run has no luck, such as a rule; may be repeated"
     add("--deterministic", action="append", default=[], metavar="SYSTEM", help=luckless)
-    add("--against", metavar="SYSTEM", help="compare each with this one; default: all pairs")
+    rivals = "compare each with this system, or with this score; default: all pairs"
+    add("--against", metavar="SYSTEM_OR_X", help=rivals)
     add("--alpha", type=float, default=0.05, metavar="X", help="significance level; default: 0.05")
     margins = "default: 0.02 for shares, or else a twentieth of the scores' standard deviation"
     add("--margin", type=float, metavar="X", help=f"least gap that matters; {margins}")

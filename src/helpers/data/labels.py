@@ -32,6 +32,7 @@ NEGATED = re.compile(r"(not|non|no)[ _-].+")
 ITEM = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|-?[\d.]++""")
 LIST = re.compile(rf'(?:\{{"choices": *)?\[((?:{ITEM.pattern}|[,\s])*+)\]\}}?')
 WITHHELD = {"", "-1", "-100", "?", "unknown", *NO_NUMBER}
+_NO_LABEL = {*NO_NUMBER, "?", ".", "<na>", "\\n"}
 _YES_OR_NO = {"true", "t", "yes", "y", "false", "f", "no", "n"}
 
 
@@ -94,7 +95,7 @@ def read_labels(column: pd.Series, classes: Iterable[str] = ()) -> pd.Series:
 
 def _blank_keys(present: set[str], known: set[str]) -> set[str]:
     """Find the keys that mean "no label" beside those `present`. A `known` class is never one."""
-    blanks = {*NO_NUMBER, "?", ".", "<na>", "\\n"} - known
+    blanks = _NO_LABEL - known
     if "+" in present:
         blanks -= {"-"}
     rest = present - blanks
@@ -153,7 +154,7 @@ def canonical(labels: pd.Series, report: Report) -> tuple[pd.Series, tuple[str, 
     for key in keys:
         if len(groups[key]) > 1:
             report.notes.append(f"Read {listing(groups[key], 5)} as one class, {names[key]!r}.")
-        if key in NO_NUMBER and len(keys) > 2:
+        if key in _NO_LABEL and len(keys) > 2:
             rows = row_listing(labels.index[labels.isin(groups[key])])
             report.warn(
                 f"Read {names[key]!r} as a class ({rows}). If it means no label, empty those cells."

@@ -1,4 +1,4 @@
-# Recompute what results/ holds. It needs the corpora, and many hours without a GPU.
+# Recompute the scaled-down study. It needs the corpora, and many hours without a GPU.
 study: cpu
 train_study: true
 recompute: true

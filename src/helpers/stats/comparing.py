@@ -96,6 +96,8 @@ def compare(
         raise InputError(f"margin must be a number above 0, not {margin!r}.")
     if not isinstance(scores, pd.DataFrame):
         raise InputError(f"scores must be a DataFrame, not a {type(scores).__name__}.")
+    if isinstance(systems, str):
+        raise InputError(f"systems must be a list of columns, not the string {systems!r}.")
     systems = [] if systems is None else list(systems)
     sets = read_runs(*by_role(scores, systems, columns, metric))
     every = [runs for found in sets.values() for runs in found.values()]

@@ -87,7 +87,10 @@ def test_na_among_numbers_or_two_answers_is_no_label(classes, blank):
     assert labelled([*classes, blank], like=data).dropped == {"no label": (len(classes),)}
 
 
-@pytest.mark.parametrize("classes", [["EU", "NA", "APAC"], ["pos", "none", "neg"]])
+@pytest.mark.parametrize(
+    "classes",
+    [["pos", "none", "neg"], *(["EU", blank, "APAC"] for blank in ("NA", "?", ".", "<NA>", r"\N"))],
+)
 def test_among_other_words_it_is_a_class_and_reported(classes):
     assert labelled(classes * 2).warnings == (
         f"Read {classes[1]!r} as a class (rows 1, 4). If it means no label, empty those cells.",
