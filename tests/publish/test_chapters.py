@@ -128,3 +128,13 @@ def test_two_corpora_of_one_name_are_refused(own_file, tmp_path):
     (other := tmp_path / own_file.name).write_bytes(own_file.read_bytes())
     with pytest.raises(InputError, match=r"Two corpora are called reviews\.csv"):
         chapters.find_chapter("05").select({"source": own_file, "targets": str(other)})
+
+
+def test_the_lesson_plans_name_slides_that_exist():
+    guide = (PROJECT / "book/teaching.md").read_text(encoding="utf-8")
+    steps = re.findall(r"^\| \d+ to \d+ \|(.*)\|.*\|$", guide, re.M)
+    named = set(re.findall(r'"(.*?)"', " ".join(steps)))
+    sources = "\n".join(chapter.source.read_text(encoding="utf-8") for chapter in PAGES)
+    assert len(named) > 10
+    # A slide with no title of its own takes its section's.
+    assert named <= set(re.findall(r"^# (?:<!-- slide:|##+) (.*)", sources, re.M))
