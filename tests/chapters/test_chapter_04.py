@@ -16,6 +16,7 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "agree with the paper's on rt and boolq, and are higher on sst" in page.found
     assert "sst 91.7 (90.3 to 92.8) 92.4 yes 50.1 91.7, 89.8, 91.7" in page.text
     assert "On the full text we agree on sst, and fall short on boolq" in page.found
+    assert "first two score 84.8% and 84.4%" in " ".join(page.text.split())
     assert "**miss** its 66.9%" in page.found
     assert "clearly ahead of counting on: none" in page.withheld[-1]
     assert "imdb" not in page.text

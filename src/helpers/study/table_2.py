@@ -12,7 +12,7 @@ from helpers.study.plans import BOTH_VIEWS, Study
 from helpers.study.systems import BERT_BASE, COUNTING, System
 
 _ROWS = {"ssw": "SSW"}  # as the paper names them
-_AT_SCALE = {"ssw": ["sst", "rt", "boolq"], "standard": ["sst", "boolq"]}
+_AT_SCALE = ["sst", "rt", "boolq"]
 
 
 def recorded(store: Store, study: Study, corpora: Sequence[str]) -> pd.DataFrame:
@@ -78,16 +78,17 @@ def at_the_published_scale() -> pd.DataFrame:
     """List the cells that we ran with the paper's own model and recipe, by view and corpus.
 
     Each has its ensemble's `accuracy`, from `low` to `high`, the `paper`'s, the `baseline`, and
-    the accuracy of each of its `seeds`.
+    the accuracy of each of its `seeds`. It is `finished` if it has all three.
     """
     results = pd.concat(
-        Store().results([BERT_BASE], corpora, views=[view], trained_on=view, seeds=SEEDS)
-        for view, corpora in _AT_SCALE.items()
+        Store().results([BERT_BASE], _AT_SCALE, views=[view], trained_on=view, seeds=SEEDS)
+        for view in ("ssw", "standard")
     )
     table = _with_the_paper(ensembles(results))
     table[["low", "high"]] = [one.interval for one in table["scores"]]
     table["baseline"] = [one.majority for one in table["scores"]]
     table["seeds"] = [[seed.accuracy for seed in one.members] for one in table["scores"]]
+    table["finished"] = table["seeds"].map(len) == len(SEEDS)
     return table.set_index(["view", "domain"])
 
 
