@@ -34,7 +34,7 @@ from helpers.wording import count
 settle(globals())
 store = runs.Store(data_dir=data_dir)
 manifests = [
-    r.manifest
+    r.manifest | {"spec": r.settings}
     for r in store.recorded("training")
     if "threads" in r.manifest["hardware"]  # counting and corrections train no network
 ]
@@ -48,7 +48,7 @@ def recipe(spec):
         f"{spec['max_length']} tokens",
         f"attention dropout {spec['attention_dropout']:g}",
     ]
-    if spec.get("bfloat16"):
+    if spec["bfloat16"]:
         parts.append("bfloat16")
     return "; ".join(parts)
 
@@ -57,7 +57,7 @@ def input_of(spec):
     parts = [spec["view"]]
     if spec["balanced"]:
         parts.append("balanced")
-    if spec.get("dose") is not None:
+    if spec["dose"] is not None:
         parts.append(f"dose {spec['dose']:g}")
     return ", ".join(parts)
 

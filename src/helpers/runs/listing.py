@@ -6,21 +6,18 @@ from typing import Any
 from helpers.disk import write_atomically
 from helpers.errors import InputError
 from helpers.runs.records import KINDS, Record, read_records
-from helpers.runs.specs import Training
 from helpers.runs.store import Store
 
 
 def list_evaluations(store: Store) -> list[dict[str, Any]]:
     """Describe each recorded evaluation, with its training's settings, as one flat object."""
-    defaults = Training(corpus="starter").complete()  # for fields that are newer than a record
     rows = []
     for record in store.recorded("evaluation"):
         manifest = record.manifest
         spec = manifest["spec"]
         rows.append(
             {
-                **defaults,
-                **spec["training"],
+                **record.settings,
                 **{f"eval_{name}": value for name, value in spec.items() if name != "training"},
                 "n": manifest["n"],
                 "accuracy": manifest["accuracy"],

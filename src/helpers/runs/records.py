@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 
 from helpers.disk import consulted, content_hash, write_atomically
 from helpers.errors import InputError
-from helpers.runs.specs import Spec
+from helpers.runs.specs import Spec, Training
 
 FORMAT_VERSION = 1
 KINDS = ("training", "evaluation", "measurement")
@@ -30,6 +30,7 @@ _REQUIRED_BY_KIND = {
     "evaluation": ("fitted", "training", "rows", "n", "accuracy"),
     "measurement": (),
 }
+_DEFAULT_SETTINGS = Training(corpus="starter").complete()
 _LIBRARIES = {
     "helpers": "stopword-bias",
     "sklearn": "scikit-learn",
@@ -50,6 +51,15 @@ class Record:
 
     def __repr__(self) -> str:
         return f"Record({self.manifest['kind']} {self.manifest['key']})"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every field of the `Training` behind a training or an evaluation.
+
+        A field that is newer than the record has its default.
+        """
+        spec = self.manifest["spec"]
+        return _DEFAULT_SETTINGS | spec.get("training", spec)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -121,7 +121,7 @@ def by_example(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
         same_rows(*(one.up if isinstance(one, Pushed) else one for one in alike))
     for row in chosen.itertuples():
         names = {"system": row.system, "source": row.source, "test_set": row.domain}
-        names["deterministic"] = row.scores.records[0].manifest["spec"]["training"]["model"] == LR
+        names["deterministic"] = row.scores.records[0].settings["model"] == LR
         if isinstance(found := row.scores, Pushed):
             values = {"gold": found.up.labels, "score": found.shifts}
         else:

@@ -42,8 +42,7 @@ def provenance(source: Source) -> str:
         return " ".join(notes)
 
     manifests = [record.manifest for record in records]
-    runs = [one["spec"] for one in manifests if one["kind"] != "measurement"]
-    specs = [run.get("training", run) for run in runs]
+    specs = [one.settings for one in records if one.manifest["kind"] != "measurement"]
     parts = _models(specs)
     sizes = [_texts(one) for one in manifests if one["kind"] == "evaluation"]
     if sizes:
@@ -75,7 +74,7 @@ def _models(specs: list[dict[str, Any]]) -> list[str]:
     """Name the models that were trained, and count their seeds."""
     seeds: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for spec in specs:
-        seeds[name_of(spec), spec["corpus"], spec.get("view", "")].add(spec["seed"])
+        seeds[name_of(spec), spec["corpus"], spec["view"]].add(spec["seed"])
     parts = []
     if seeds:
         parts.append(listed(dict.fromkeys(name for name, *_ in seeds)))

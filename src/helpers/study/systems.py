@@ -12,7 +12,6 @@ from helpers.runs.specs import (
     LR,
     PLACEBO,
     PUSH_VIEWS,
-    SMALL,
     WHOLE,
     Evaluation,
     Training,
@@ -160,26 +159,28 @@ def shifted(training: Training, corpus: str, view: str = "standard") -> Evaluati
 
 
 def name_of(spec: Mapping[str, Any]) -> str:
-    """Name a run, from the fields of its `Training`, as every table and caption does.
+    """Name a run, from all the fields of its `Training`, as every table and caption does.
 
-    >>> name_of(RIT_MINI.training("imdb").complete()), name_of({"model": "small", "corpus": "rt"})
-    ('RIT-mini', 'RIT-small')
+    >>> name_of(RIT_MINI.training("imdb").complete())
+    'RIT-mini'
+    >>> name_of(Training(corpus="rt", model="small").complete())
+    'RIT-small'
     """
     if spec["model"] == LR:
         return COUNTING.name
     corpus = spec["corpus"] if spec["corpus"] in CATALOGUE else "starter"
     for system in _NAMED:
-        fields = system.training(corpus, spec.get("view", "standard")).complete()
+        fields = system.training(corpus, spec["view"]).complete()
         if all(fields[name] == spec[name] for name in spec.keys() - _ON_WHAT):
             return system.name
-    if spec.get("mitigation"):
+    if spec["mitigation"]:
         cured = {cure.recipe["mitigation"]: cure.name for cure in CURES}
         cured["hide_cue"] = TWIN.name
         return cured[spec["mitigation"]]
     if spec["model"].startswith("file:"):
-        return "your model" if spec.get("pretrained") else "your RIT"
+        return "your model" if spec["pretrained"] else "your RIT"
     model = PurePosixPath(spec["model"]).name
-    return model if spec.get("pretrained") and model != SMALL else f"RIT-{model}"
+    return model if spec["pretrained"] else f"RIT-{model}"
 
 
 def is_scaled_down(spec: Mapping[str, Any]) -> bool:

@@ -56,7 +56,7 @@ def cells(results: pd.DataFrame) -> pd.DataFrame:
     a single seed, and ‡ for one that had only a sample of the corpus.
     """
     ours = _with_the_paper(ensembles(results))
-    specs = [one.records[0].manifest["spec"]["training"] for one in ours["scores"]]
+    specs = [one.records[0].settings for one in ours["scores"]]
     single = (ours["seeds"] == 1) & (ours["view"] != "LR")
     sampled = pd.Series([spec["train_size"] is not None for spec in specs])
     ours["mark"] = single.map({True: "†", False: ""}) + sampled.map({True: "‡", False: ""})
