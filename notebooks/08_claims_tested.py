@@ -229,7 +229,8 @@ warnings.simplefilter("ignore", stats.SmallSampleWarning)  # we mark single runs
 # %%
 from helpers.study import scorecard, study_of
 
-plan, found = study_of(store, globals()), scorecard.gather(store, globals())
+plan = study_of(store, globals())
+found = scorecard.gather(store, plan, globals())
 bert, rit, paired = plan.pretrained.name, plan.random.name, dict(paired_runs=True)
 
 
@@ -273,7 +274,7 @@ tally = pd.DataFrame({claim: rows.value_counts() for claim, rows in by_claim}).T
 said = {claim: set(card.verdict.get(claim, ["not tested"])) for claim in claims}
 
 # %% tags=["remove-input"]
-show.left_out(found.left_out)
+show.left_out(store.left_out)
 show.table(
     tally,
     formats="g",

@@ -132,3 +132,20 @@ def test_epochs_are_never_chosen_on_test_rows(small_mirror):
     assert (len(rows), len(tuning)) == (108, 12)
     assert sorted([*rows.text, *tuning.text]) == sorted(store.corpus("boolq").train.text)
     assert list(inputs.seen) == ["boolq/train"]
+
+
+def test_a_field_that_is_newer_than_a_record_has_its_default():
+    spec = BERT_TINY.training("sst", "ssw")
+    for record in (Store().train(spec), *Store().evaluate(spec.on()).records):
+        assert '"dose"' not in json.dumps(record.manifest)
+        assert record.settings == spec.complete()
+
+
+def test_a_store_without_recompute_uses_old_records_and_reads_no_file_again(own_file):
+    spec = Training(corpus=own_file)
+    Store().train(spec)
+    anew = Store(recompute=True)
+    keeping = anew.without_recompute(train_study=True)
+    assert keeping.corpus(own_file) is anew.corpus(own_file)
+    assert not keeping.train(spec).fresh
+    assert not anew.has(spec) and not anew.train_study

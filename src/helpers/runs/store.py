@@ -5,8 +5,9 @@ and tabulating.py lays them out.
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
@@ -75,12 +76,19 @@ class Store:
             since = 0.0 if resume else float(os.environ.get(SINCE_VARIABLE) or time.time())
             self.shelf = Shelf(self.corpora, shipped=False, since=since)
         self.folder = self.shelf.folder
-        machine = fitting.Machine(device, progress, dict(copies or {}))
-        self._computer = Computer(self.shelf, self.corpora, machine)
+        self._machine = fitting.Machine(device, progress, dict(copies or {}))
+        self._computer = Computer(self.shelf, self.corpora, self._machine)
         # What takes hours is recomputed only with train_study.
         self._slow_computer = Computer(
-            self.shelf if train_study else self._everything, self.corpora, machine
+            self.shelf if train_study else self._everything, self.corpora, self._machine
         )
+
+    def without_recompute(self, *, train_study: bool) -> Self:
+        """Return a store that uses every record. It shares this one's corpora and `left_out`."""
+        other = copy(self)
+        other.shelf, other.train_study = self._everything, train_study
+        other._computer = other._slow_computer = Computer(other.shelf, self.corpora, self._machine)
+        return other
 
     def results(
         self,

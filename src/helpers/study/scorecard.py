@@ -14,7 +14,7 @@ from helpers.runs import Store, by_example, placebos
 from helpers.runs.records import Record
 from helpers.runs.tables import COLUMNS
 from helpers.study.measurements.claims import overlaps
-from helpers.study.plans import Study, study_of
+from helpers.study.plans import Study
 from helpers.study.routes import Routes
 from helpers.study.systems import COUNTING, ZERO_PUSH, System
 
@@ -33,7 +33,6 @@ class Evidence:
     hidden: pd.DataFrame
     results: pd.DataFrame  # all the runs that they rest on
     routes: list[tuple[str, str]]
-    left_out: dict[str, str]
 
 
 def by_route(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
@@ -41,10 +40,9 @@ def by_route(results: pd.DataFrame, view: str = "standard") -> pd.DataFrame:
     return _named_by_route(by_example(results, view))
 
 
-def gather(store: Store, parameters: Mapping[str, Any]) -> Evidence:
+def gather(store: Store, study: Study, parameters: Mapping[str, Any]) -> Evidence:
     """Find the runs that chapter 8's parameters ask for, and train those of a reader's own."""
-    study = study_of(store, parameters)
-    trips = _routes(study, parameters)
+    trips = _routes(store, study, parameters)
     first, models = trips[0], trips[0].store
     corpora = [first.source] if study.is_own or parameters["corpus"] else parameters["corpora"]
     words = study.counting.training(first.source).stop_words
@@ -89,16 +87,14 @@ def gather(store: Store, parameters: Mapping[str, Any]) -> Evidence:
         hidden=by_route(pd.concat([results, twins])),
         results=pd.concat([alone, results, *cures, twins]),
         routes=routes,
-        left_out=store.left_out | models.left_out,
     )
 
 
-def _routes(study: Study, parameters: Mapping[str, Any]) -> list[Routes]:
+def _routes(store: Store, study: Study, parameters: Mapping[str, Any]) -> list[Routes]:
     """Set out from the reader's corpus, or else from the paper's two sources."""
     source, seeds = parameters["corpus"] or "imdb", parameters["seeds"]
     trains = study.is_own or parameters["train_study"]
-    # This store ignores `recompute`, so that no network is trained again.
-    store = Store(data_dir=parameters["data_dir"], device=parameters["device"], train_study=trains)
+    store = store.without_recompute(train_study=trains)  # so that no network is trained again
     if study.is_own and not parameters["train_study"]:
         trained = [s for s in seeds if store.has(study.pretrained.training(source, seed=s))]
         seeds = trained or seeds[:1]
