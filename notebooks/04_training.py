@@ -365,20 +365,19 @@ if len(gaps) == 2:
 # ## Does it reproduce?
 #
 # <!-- slide: Does Table 2 reproduce?
-# Five cells with the paper's own model and recipe. One *agrees* if the published figure lies inside
+# Six cells with the paper's own model and recipe. One *agrees* if the published figure lies inside
 # our interval.
 # [table]
 # -->
 #
 # A smaller model cannot settle that. But where texts are short, a CPU can manage the paper's own
-# model and recipe, in an hour or two for each seed. We finished five cells that way.
-# {doc}`Our plan <../docs/methods>` says that a cell *agrees* with the paper if the published figure
-# lies inside our ensemble's 95% interval.
+# model and recipe, in an hour or two for each seed. We ran six cells that way, which complete the
+# table's columns for sst, rt and boolq. {doc}`Our plan <../docs/methods>` says that a cell *agrees*
+# with the paper if the published figure lies inside our ensemble's 95% interval.
 
 # %%
-tried = table_2.at_the_published_scale()
-tried["agrees"] = tried.paper.between(tried.low, tried.high)
-full_size = tried[tried.finished]  # the plan judges a cell only with all three seeds
+full_size = table_2.at_the_published_scale()
+full_size["agrees"] = full_size.paper.between(full_size.low, full_size.high)
 
 # %% tags=["remove-input"]
 ours = [show.interval(one.accuracy, one.interval) for one in full_size.scores]
@@ -394,15 +393,6 @@ show.table(
     interval over the test texts, and its three seeds. The baseline is the commonest answer.""",
     source=[full_size, cells[cells.system == "paper"]],
 )
-if not (rt := tried.loc["standard", "rt"]).finished:
-    show.say(
-        """A sixth cell, the full text of rt, **lacks its third seed**, so we give it no verdict.
-        The first two score {first:.1%} and {second:.1%}, where the paper's ensemble has
-        {paper:.1%}.""",
-        first=rt.seeds[0],
-        second=rt.seeds[1],
-        paper=rt.paper,
-    )
 
 # %% [markdown]
 # <!-- slide: The trouble with boolq
@@ -537,8 +527,8 @@ show.finding(
     """**Table 2's main finding reproduces, though not every figure does.** With the paper's own
     recipe, stop words alone clearly beat the baseline on {clear}. Our SSW scores agree with the
     paper's on {agree}, and are higher on {above}. On the full text we agree on {in_full}, and fall
-    short on boolq. The other cells we have tried only with smaller models, shorter training or
-    fewer seeds.""",
+    short on boolq. The other three corpora we have tried only with smaller models or shorter
+    training.""",
     otherwise="With the paper's own recipe, our scores on stop words agree with it on: {agree}.",
     clear=ssw.index[ssw.low > ssw.baseline],
     agree=ssw.index[ssw.agrees],

@@ -15,8 +15,8 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "65.0 (63.4 to 66.6) 66.9 no 62.2 63.7, 62.2, 63.9" in page.text
     assert "agree with the paper's on rt and boolq, and are higher on sst" in page.found
     assert "sst 91.7 (90.3 to 92.8) 92.4 yes 50.1 91.7, 89.8, 91.7" in page.text
-    assert "On the full text we agree on sst, and fall short on boolq" in page.found
-    assert "first two score 84.8% and 84.4%" in " ".join(page.text.split())
+    assert "rt 85.2 (82.9 to 87.2) 85.2 yes 50.0 84.8, 84.4, 85.1" in page.text
+    assert "On the full text we agree on sst and rt, and fall short on boolq" in page.found
     assert "**miss** its 66.9%" in page.found
     assert "clearly ahead of counting on: none" in page.withheld[-1]
     assert "imdb" not in page.text
@@ -30,6 +30,10 @@ def test_it_searches_and_trains_on_a_users_file(rerun, three_classes):
     assert "sst boolq three.csv" in page.text
     assert re.search(r"likelihood ratio 62\.4 57\.5 \d", page.text)
     assert "commonest answer 50.1 62.2 33.3" in page.text
+
+
+def test_each_cell_at_the_published_scale_has_three_seeds():
+    assert table_2.at_the_published_scale().seeds.map(len).tolist() == [3] * 6
 
 
 def test_a_cell_at_another_scale_is_marked():

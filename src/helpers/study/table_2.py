@@ -78,7 +78,7 @@ def at_the_published_scale() -> pd.DataFrame:
     """List the cells that we ran with the paper's own model and recipe, by view and corpus.
 
     Each has its ensemble's `accuracy`, from `low` to `high`, the `paper`'s, the `baseline`, and
-    the accuracy of each of its `seeds`. It is `finished` if it has all three.
+    the accuracy of each of its `seeds`.
     """
     results = pd.concat(
         Store().results([BERT_BASE], _AT_SCALE, views=[view], trained_on=view, seeds=SEEDS)
@@ -88,7 +88,6 @@ def at_the_published_scale() -> pd.DataFrame:
     table[["low", "high"]] = [one.interval for one in table["scores"]]
     table["baseline"] = [one.majority for one in table["scores"]]
     table["seeds"] = [[seed.accuracy for seed in one.members] for one in table["scores"]]
-    table["finished"] = table["seeds"].map(len) == len(SEEDS)
     return table.set_index(["view", "domain"])
 
 
